@@ -1,0 +1,23 @@
+// Bundled, because loading hundreds of small modules would be most of a command's time.
+import { rm, writeFile } from "node:fs/promises";
+import { bundleWorkflowCode, DefaultLogger } from "@temporalio/worker";
+import { build } from "esbuild";
+
+await rm("dist", { recursive: true, force: true });
+await build({
+  entryPoints: ["cli/abcd.ts", "worker/keeper.ts", "worker/worker.ts"],
+  entryNames: "[name]",
+  outdir: "dist",
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  external: ["@temporalio/*"],
+  banner: { js: 'import { createRequire as $require } from "node:module"; const require = $require(import.meta.url);' },
+});
+const { code } = await bundleWorkflowCode({
+  workflowsPath: `${import.meta.dirname}/workflows/index.ts`,
+  logger: new DefaultLogger("WARN"),
+});
+await writeFile("dist/workflows.js", code);
