@@ -14,6 +14,8 @@ await build({
   platform: "node",
   target: "node20",
   external: ["@temporalio/*"],
+  // Its default entry is UMD, whose requires a bundler cannot follow.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   banner: { js: 'import { createRequire as $require } from "node:module"; const require = $require(import.meta.url);' },
 });
 const { code } = await bundleWorkflowCode({
