@@ -1,0 +1,65 @@
+import type { AgentRequest, Billing, Environment } from "../agent.ts";
+import { resultSchema } from "../results.ts";
+
+export async function command(request: AgentRequest): Promise<{ argv: string[]; env: Environment }> {
+  const { role, model, billing, conversation } = request;
+  const argv = [
+    ...["claude", "-p", "--output-format", "stream-json", "--verbose"],
+    // The person's own settings can hold a key or a provider switch, so they too are left out unless a key is wanted.
+    ...["--setting-sources", billing === "api-key" ? "user" : ""],
+    ...["--safe-mode", "--strict-mcp-config", "--disable-slash-commands"],
+    ...(role === "probe" ? PROBE : workFlags(role)),
+    ...(model ? ["--model", model] : []),
+    ...(conversation ? ["--resume", conversation] : []),
+  ];
+  return { argv, env: { ...SWITCHES, ...(role === "probe" && { CLAUDE_CODE_MAX_OUTPUT_TOKENS: "1024" }) } };
+}
+
+export function variables(billing: Billing): string[] {
+  return billing === "api-key" ? [...LOGIN, ...KEYS_AND_PROVIDERS] : LOGIN;
+}
+
+/** No subagents and no web tools: they would call other models, and reach past the wall. */
+const TOOLS = { implementer: "Bash,Edit,Write,NotebookEdit,Read,Glob,Grep", reviewer: "Read,Glob,Grep" };
+
+const PROBE = ["--tools", "", "--system-prompt", "Reply OK.", "--max-turns", "1", "--no-session-persistence"];
+
+/** Named tools under `dontAsk` work as root, where bypassing permissions is refused. */
+function workFlags(role: keyof typeof TOOLS): string[] {
+  return [
+    ...["--tools", TOOLS[role], "--allowedTools", TOOLS[role], "--permission-mode", "dontAsk"],
+    ...["--json-schema", JSON.stringify(resultSchema(role))],
+  ];
+}
+
+export const SWITCHES: Environment = {
+  CLAUDE_CODE_NO_MODEL_FALLBACK: "1",
+  CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1",
+  CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1",
+  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+  DISABLE_AUTOUPDATER: "1",
+  // Enough for a blip or a token refresh. Anything longer is the runner's to wait out, on screen.
+  CLAUDE_CODE_MAX_RETRIES: "2",
+  // With no background tasks, a long test suite must fit in one command. The stage's deadline still holds.
+  BASH_MAX_TIMEOUT_MS: "3600000",
+};
+
+const LOGIN = [
+  ...["CLAUDE_CONFIG_DIR", "CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CODE_TMPDIR", "ANTHROPIC_BASE_URL", "ANTHROPIC_MODEL"],
+  ...["CLAUDE_CODE_CLIENT_CERT", "CLAUDE_CODE_CLIENT_KEY", "CLAUDE_CODE_CLIENT_KEY_PASSPHRASE"],
+];
+
+const KEYS_AND_PROVIDERS = [
+  ...["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_CUSTOM_HEADERS"],
+  ...["ANTHROPIC_DEFAULT_OPUS_MODEL", "ANTHROPIC_DEFAULT_SONNET_MODEL", "ANTHROPIC_DEFAULT_HAIKU_MODEL"],
+  ...["CLAUDE_CODE_USE_BEDROCK", "ANTHROPIC_BEDROCK_BASE_URL", "AWS_BEARER_TOKEN_BEDROCK", "AWS_PROFILE", "AWS_REGION"],
+  ...["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN"],
+  ...["CLAUDE_CODE_USE_VERTEX", "ANTHROPIC_VERTEX_BASE_URL", "ANTHROPIC_VERTEX_PROJECT_ID", "CLOUD_ML_REGION"],
+  "GOOGLE_APPLICATION_CREDENTIALS",
+  ...[
+    "CLAUDE_CODE_USE_FOUNDRY",
+    "ANTHROPIC_FOUNDRY_API_KEY",
+    "ANTHROPIC_FOUNDRY_BASE_URL",
+    "ANTHROPIC_FOUNDRY_RESOURCE",
+  ],
+];

@@ -1,0 +1,42 @@
+import { execa } from "execa";
+import * as z from "zod";
+import type { Billing, Environment } from "../agent.ts";
+import { parseJson } from "../json-line.ts";
+import { oneLine } from "../one-line.ts";
+import { SWITCHES } from "./command.ts";
+import { INSTALL, LOG_IN } from "./failure.ts";
+
+const AuthStatus = z.object({ loggedIn: z.boolean(), apiKeySource: z.string().nullish() });
+
+export async function problems(billing: Billing, environment: Environment): Promise<string[]> {
+  const asked = await execa("claude", ["auth", "status"], {
+    // Outside the repository, whose settings are not to be read.
+    cwd: "/",
+    env: { ...environment, ...SWITCHES },
+    extendEnv: false,
+    stdin: "ignore",
+    timeout: 30_000,
+    reject: false,
+  });
+  if (asked.code === "ENOENT") return [`Claude Code is not installed: there is no "claude" on PATH.\n  ${INSTALL}`];
+
+  const status = AuthStatus.safeParse(parseJson(asked.stdout)).data;
+  if (!status) {
+    const said = oneLine(asked.stderr || asked.stdout || asked.shortMessage || "nothing");
+    return [`"claude auth status" gave no status. It said: ${said}\n  ${INSTALL}`];
+  }
+  if (!status.loggedIn) {
+    return [
+      billing === "api-key"
+        ? 'Billing is "api-key", but Claude Code has no key.\n  Set ANTHROPIC_API_KEY in this shell.'
+        : `Claude Code is not logged in.\n  ${LOG_IN}\n  Or pay by API key: abcd drain --billing api-key`,
+    ];
+  }
+  // A key from the person's settings is no problem, since launches do not load them. One from a Console login is.
+  if (billing === "subscription" && status.apiKeySource === "/login managed key") {
+    return [
+      `Claude Code is logged in to a Console account, which is billed by use.\n  ${LOG_IN}\n  Or accept: abcd drain --billing api-key`,
+    ];
+  }
+  return [];
+}
