@@ -47,11 +47,11 @@ export interface Progress {
   conversation?: string;
   model?: string;
   version?: string;
-  /** The model has answered without an error. */
+  /** The model has answered without an error, and not on paid overage. */
   answered: boolean;
   /** A final result has arrived, so the process has nothing left to do. */
   finished: boolean;
-  /** It shows paid overage, another model, or a key that it should not have. */
+  /** It shows paid overage, another model, a key that it should not have, or retries that would hide an outage. */
   mustEnd: boolean;
   tokens: { input: number; output: number };
 }

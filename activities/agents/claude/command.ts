@@ -1,3 +1,4 @@
+import { billedVariables } from "../../launches/environment.ts";
 import type { AgentRequest, Billing, Environment } from "../agent.ts";
 import { resultSchema } from "../results.ts";
 
@@ -5,8 +6,7 @@ export async function command(request: AgentRequest): Promise<{ argv: string[]; 
   const { role, model, billing, conversation } = request;
   const argv = [
     ...["claude", "-p", "--output-format", "stream-json", "--verbose"],
-    // The person's own settings can hold a key or a provider switch, so they too are left out unless a key is wanted.
-    ...["--setting-sources", billing === "api-key" ? "user" : ""],
+    ...(billing === "api-key" ? ["--setting-sources", "user"] : NO_KEY),
     ...["--safe-mode", "--strict-mcp-config", "--disable-slash-commands"],
     ...(role === "probe" ? PROBE : workFlags(role)),
     ...(model ? ["--model", model] : []),
@@ -34,12 +34,17 @@ function workFlags(role: keyof typeof TOOLS): string[] {
 
 export const SWITCHES: Environment = {
   CLAUDE_CODE_NO_MODEL_FALLBACK: "1",
+  CLAUDE_CODE_DISABLE_REFUSAL_FALLBACK: "1",
+  CLAUDE_CODE_DISABLE_FAST_MODE: "1",
   CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1",
   CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1",
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
   DISABLE_AUTOUPDATER: "1",
   // Enough for a blip or a token refresh. Anything longer is the runner's to wait out, on screen.
   CLAUDE_CODE_MAX_RETRIES: "2",
+  // A streamed answer's headers come before its thinking, so with streaming alone this bounds only the wait for them.
+  API_TIMEOUT_MS: "50000",
+  CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK: "1",
   // With no background tasks, a long test suite must fit in one command. The stage's deadline still holds.
   BASH_MAX_TIMEOUT_MS: "3600000",
 };
@@ -62,4 +67,13 @@ const KEYS_AND_PROVIDERS = [
     "ANTHROPIC_FOUNDRY_BASE_URL",
     "ANTHROPIC_FOUNDRY_RESOURCE",
   ],
+];
+
+/**
+ * The person's own settings can hold a key or a provider switch, so they are left out like the repository's.
+ * The `env` of ~/.claude.json applies even then, and only a setting overrides it.
+ */
+const NO_KEY = [
+  ...["--setting-sources", "", "--settings"],
+  JSON.stringify({ env: Object.fromEntries(billedVariables(KEYS_AND_PROVIDERS).map((name) => [name, ""])) }),
 ];

@@ -17,7 +17,13 @@ const Usage = z.object({
 });
 export type Usage = z.infer<typeof Usage>;
 
-const RateLimit = z.object({ status: text, rateLimitType: text, resetsAt: number, isUsingOverage: flag });
+const RateLimit = z.object({
+  status: text,
+  rateLimitType: text,
+  resetsAt: number,
+  isUsingOverage: flag,
+  overageInUse: flag,
+});
 export type RateLimit = z.infer<typeof RateLimit>;
 
 const Block = z.object({ type: text, text, name: text, input: lenient(z.record(z.string(), z.unknown())) });
@@ -26,6 +32,8 @@ const Event = z.object({
   type: z.string(),
   subtype: text,
   session_id: text,
+  written_at: text,
+  timestamp: text,
   // system: init, api_retry and model_fallback
   model: text,
   claude_code_version: text,

@@ -15,11 +15,12 @@ export interface Failure {
   limit?: { resetsAt: number | null };
 }
 
-const LIMIT = /^(You['’]ve (hit|reached) your|You['’]re out of|Your org is out of)|^[\w -]{0,30}limit reached/i;
+const LIMIT =
+  /^(You['’]ve (hit|reached) your|You['’]re out of|Your org is out of)|^[\w -]{0,20}(usage|hour|session|weekly|Opus|Sonnet) limit reached/i;
 const SPEND_CAP =
   /spend(ing)? (limit|cap)|monthly (usage )?limit|specified .{0,20}usage limits|credit balance|usage credits/i;
 const NO_LOGIN = /not logged in|please run \/login|invalid api key|failed to authenticate/i;
-const NO_ANSWER = /^(API Error: (Connection|Unable to connect|Request timed out|Repeated 529)|Request timed out)/i;
+const NO_ANSWER = /^API Error: .{0,40}(connect|timeout|timed out|stalled|overloaded)|^Request timed out/i;
 const LOGIN_CODES = ["authentication_failed", "oauth_org_not_allowed", "cloud_credential_error"];
 const BILLING_CODES = ["billing_error", "account_on_hold", "verification_required"];
 
@@ -45,7 +46,12 @@ export function classify(failure: Failure, request: AgentRequest, at: number): O
     return request.conversation ? { kind: "forgotten" } : { kind: "failed", reason };
   }
   if (status === 429 || (status === 0 && has("rate_limit"))) return { kind: "outage", reason, suspect: true };
-  if (status >= 500 || status === 408 || has("server_error", "overloaded") || NO_ANSWER.test(wording)) {
+  if (
+    status >= 500 ||
+    status === 408 ||
+    has("server_error", "overloaded") ||
+    (status === 0 && NO_ANSWER.test(wording))
+  ) {
     return { kind: "outage", reason };
   }
   if (has(...LOGIN_CODES) || status === 401 || status === 403 || NO_LOGIN.test(wording)) {
@@ -55,6 +61,8 @@ export function classify(failure: Failure, request: AgentRequest, at: number): O
   if (has("model_not_found")) {
     return { kind: "account", reason: `${reason} · Name another with --model`, refusal: true };
   }
+  // The conversation may be what it refuses, as after a change of account. If not, a new one will show that.
+  if (has("cannot_start") && request.conversation) return { kind: "forgotten" };
   if (has("cannot_start"))
     return { kind: "account", reason: `Claude Code cannot run as asked: ${reason}`, refusal: true };
   return { kind: "failed", reason };

@@ -35,7 +35,7 @@ export async function problems(billing: Billing, environment: Environment): Prom
   // A key from the person's settings is no problem, since launches do not load them. One from a Console login is.
   if (billing === "subscription" && status.apiKeySource === "/login managed key") {
     return [
-      `Claude Code is logged in to a Console account, which is billed by use.\n  ${LOG_IN}\n  Or accept: abcd drain --billing api-key`,
+      `Claude Code holds the key of a Console account, which is billed by use.\n  Drop it: claude auth logout\n  ${LOG_IN}\n  Or accept: abcd drain --billing api-key`,
     ];
   }
   return [];
