@@ -6,6 +6,8 @@ import { fileLayer, isObject, type Layer } from "./layer.ts";
 
 export const SETTINGS_FILE = ".abcd/drain.json";
 const MAX_BYTES = 2 ** 20;
+/** The parser recurses, so deep nesting would overflow the stack. */
+const MAX_BRACKETS = 1000;
 const REPOSITORY_KEYS = ["check", "setup", "protect", "fixRounds", "deadlines"];
 const tooLarge = (file: string): string => `${file} is over the limit of 1 MiB for a settings file.`;
 
@@ -51,6 +53,9 @@ function parseLayer(bytes: Buffer, file: string, faults: string[]): Layer {
     return {};
   };
   if (/[\0\uFFFD]/.test(text)) return fail(`${file} is not UTF-8 text. Save it as UTF-8.`);
+  if (text.split(/[[{]/, MAX_BRACKETS + 2).length > MAX_BRACKETS + 1) {
+    return fail(`${file} is over the limit of ${MAX_BRACKETS} opening brackets for a settings file.`);
+  }
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   if (errors[0]) {

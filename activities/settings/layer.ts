@@ -63,6 +63,10 @@ function readKeys(
       faults.push(`${name(group + key)} is not a setting. ${didYouMean(key, Object.keys(shape))}`);
     } else if (schema instanceof z.ZodObject && isObject(value)) {
       layer[key] = readKeys(value, schema, name, faults, `${key}.`);
+    } else if (JSON.stringify(value).includes("\u00A0")) {
+      faults.push(
+        `${name(group + key)} has a no-break space, as text copied from a page often does. Type a plain one.`,
+      );
     } else {
       const parsed = schema.safeParse(group || key === "lease" ? asDuration(value) : asTyped(value, schema));
       const wanted = group ? DURATION : WANTED[key as Key];

@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { stripVTControlCharacters } from "node:util";
 import { didYouMean } from "../../did-you-mean.ts";
 import { byKey, excerpt, Fault, type Field, parseFrontMatter } from "./front-matter.ts";
 import { listOf, oneOf, textOf } from "./values.ts";
@@ -59,11 +60,7 @@ export function parseRecord(text: string, id: string): IssueRecord {
   if (optional("impact")) choice("impact", IMPACTS);
   const remedy = optional("remedy") || optional("suggested_fix");
   return {
-    title:
-      /\S.*/
-        .exec(body)?.[0]
-        .replace(/^#+\s+(?=\S)/, "")
-        .trimEnd() ?? slug,
+    title: titleOf(body) || slug,
     severity: choice("severity", SEVERITIES),
     category: choice("category", CATEGORIES),
     remedy: remedy.toLowerCase() === "none (filed automatically)" ? "" : remedy,
@@ -84,6 +81,14 @@ export function recordText(bytes: Buffer): string {
 export function issueId(text: string, line?: number): string {
   if (!/^iss-\d{1,20}$/i.test(text)) throw new Fault(`${excerpt(text)} is not an issue's id, such as iss-12`, line);
   return text.toLowerCase();
+}
+
+function titleOf(body: string): string {
+  const line = /\S.*/.exec(body)?.[0] ?? "";
+  return stripVTControlCharacters(line)
+    .replace(/\p{Cc}/gu, " ")
+    .replace(/^#+\s+/, "")
+    .trim();
 }
 
 function checkResolvedBy({ children }: Field): void {

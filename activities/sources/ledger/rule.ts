@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { listTree, readObject, TooLarge } from "../../git/objects.ts";
+import { listTree, readObject, revParse, TooLarge } from "../../git/objects.ts";
 import { Refusal } from "../../refusal.ts";
 import { byKey, Fault, type Field, parseFrontMatter } from "./front-matter.ts";
 import { MAX_RECORD_BYTES, SEVERITIES } from "./record.ts";
@@ -21,14 +21,22 @@ export const DRAIN_SEVERITIES = ["nitpick", "minor"];
 const KEYS = ["drain_categories", "drain_severities", "drain_security", "drain_remedy"];
 const DECISION_NAME = /^(\d+)-.+\.md$/;
 
+/** Every survey asks, and the decisions seldom change. */
+let latest: { tree: string | undefined; rule: Rule } | undefined;
+
 /** The drain rule as `commit` has it. Refuses none, two or a bad one. */
 export async function readRule(root: string, commit: string): Promise<Rule> {
-  const entries = await listTree(root, `${commit}:${DECISIONS}`);
+  const tree = await revParse(root, `${commit}:${DECISIONS}`);
+  if (latest && latest.tree === tree) return latest.rule;
+  const entries = tree ? await listTree(root, tree) : [];
   const decisions = entries.filter(({ name, kind }) => kind === "file" && DECISION_NAME.test(name));
   const rule = theRule(
     await Promise.all(decisions.map(async ({ name, id }) => ruleIn(name, await decisionText(root, id)))),
   );
-  if (rule) return rule;
+  if (rule) {
+    latest = { tree, rule };
+    return rule;
+  }
   if (workingTreeRule(root)) {
     throw new Refusal(
       "The drain rule is only in your working tree, and it is read from the target's tip.",
@@ -77,8 +85,8 @@ function theRule(candidates: (Rule | undefined)[]): Rule | undefined {
 
 /** Other decisions may hold any YAML, so only one that looks like an accepted rule is held to the format. */
 function ruleIn(name: string, text: string): Rule | undefined {
-  const head = /^.*?(?:\S.*?\n---|$)/s.exec(text)?.[0] ?? "";
-  if (!/^\s*---/.test(head) || !/^[ \t]*drain_\w+[ \t]*:/im.test(head)) return undefined;
+  const head = /^\s*---.*?(?:\n---|$)/s.exec(text)?.[0] ?? "";
+  if (!/^[ \t]*drain_\w+[ \t]*:/im.test(head)) return undefined;
   const path = `${DECISIONS}/${name}`;
   try {
     const { fields } = parseFrontMatter(text);

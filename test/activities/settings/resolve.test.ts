@@ -67,6 +67,8 @@ test.each([
   ['{"network": ["https://example.com"]}', "a list of hosts"],
   ['{"lanes": 1,\n"lanes": 2}', 'line 2: "lanes" is set twice'],
   ['{\n"lanes": 1\n"checks": 2}', "line 3: not JSON (comma expected)"],
+  ['{"check": "npm\u00A0test"}', "no-break space"],
+  ["[".repeat(1001), "opening brackets"],
   ["[]", "one JSON object"],
   [Buffer.from("\uFEFF{}", "utf16le"), "not UTF-8"],
 ])("refuses %s", async (text, cause) => {

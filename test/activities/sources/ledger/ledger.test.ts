@@ -140,6 +140,7 @@ test.each([
 test("names a rule's loosenings, whatever other decisions hold", async () => {
   const { root, tip } = ledger({
     [RULE_FILE]: ruleText({ drain_severities: "\n  - Minor\n  - major", drain_security: "take" }),
+    [RULE_FILE.replace("0001", "3")]: "No front matter. ".repeat(50_000),
     [RULE_FILE.replace("0001", "2")]: "---\nstatus: accepted\n{ odd }\n---\ndrain_security: take\n",
   });
   expect(loosenings(await readRule(root, tip))).toEqual(["takes major issues", "takes security issues"]);

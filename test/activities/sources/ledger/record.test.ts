@@ -15,6 +15,7 @@ const seeded = { seed: 7, numRuns: 500 };
 
 test.each([
   ["a BOM and CRLF", `\uFEFF${clean.replaceAll("\n", "\r\n")}`],
+  ["a title pasted with its colours", clean.replace("The title", "\x1b[32mThe title\x1b[0m")],
   ["blank lines above", `\n \n${clean}`],
   ["other letter case", clean.replace('severity: "minor"', "Severity: MINOR").replace("iss-2", "ISS-2")],
   ["single quotes", clean.replaceAll('"', "'")],
