@@ -19,6 +19,8 @@ export const GIT_ENV = { GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0", LC_A
 export const GIT_FLAGS = [
   "core.hooksPath=/dev/null",
   "core.fsmonitor=false",
+  // By default a power cut can leave a ref that names an empty object.
+  "core.fsync=objects,reference",
   "gc.auto=0",
   "maintenance.auto=false",
   "submodule.recurse=false",

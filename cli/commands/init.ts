@@ -6,13 +6,8 @@ import { realFolder } from "../../activities/real-folder.ts";
 import { localTier } from "../../activities/run/local-tier.ts";
 import { personLayer, SETTINGS_FILE } from "../../activities/settings/file.ts";
 import { guessCommands } from "../../activities/settings/guess.ts";
-import {
-  DECISIONS,
-  DRAIN_CATEGORIES,
-  DRAIN_SEVERITIES,
-  workingTreeRule,
-} from "../../activities/sources/ledger/rule.ts";
-import { newDigits } from "../../activities/sources/ledger/write.ts";
+import { defaultRule } from "../../activities/sources/ledger/default-rule.ts";
+import { workingTreeRule } from "../../activities/sources/ledger/rule.ts";
 import { offerCommit } from "../offer-commit.ts";
 
 /** Makes a repository drainable, keeping whatever it already has. */
@@ -21,7 +16,7 @@ export async function init(options: { json?: boolean }): Promise<void> {
   const rule = workingTreeRule(root);
   localTier(root);
   const hasSettings = lstatSync(join(root, SETTINGS_FILE), { throwIfNoEntry: false });
-  const files = [...(hasSettings ? [] : [await settingsFile(root)]), ...(rule ? [] : [ruleFile()])];
+  const files = [...(hasSettings ? [] : [await settingsFile(root)]), ...(rule ? [] : [defaultRule()])];
   for (const { path } of files) realFolder(root, dirname(path));
   for (const { path, text } of files) writeFileSync(join(root, path), text, { flag: "wx" });
 
@@ -50,28 +45,4 @@ async function settingsFile(root: string): Promise<{ path: string; text: string 
     readFile(join(root, file), "utf8").catch(() => undefined),
   );
   return { path: SETTINGS_FILE, text: `${JSON.stringify(commands, null, 2)}\n` };
-}
-
-function ruleFile(): { path: string; text: string } {
-  const digits = newDigits();
-  const slug = "what-a-drain-may-take";
-  const text = `---
-id: adr-${digits}
-slug: ${slug}
-status: accepted
-date: ${new Date().toISOString().slice(0, 10)}
-drain_categories: [${DRAIN_CATEGORIES.join(", ")}]
-drain_severities: [${DRAIN_SEVERITIES.join(", ")}]
-drain_security: handback
-drain_remedy: required
----
-
-# ADR-${digits}: What a drain may take
-
-\`abcd drain\` fixes an issue unattended only when its category and severity are listed above and it has a remedy.
-Every other issue is left for a person.
-
-You may remove categories, add the severities \`major\` and \`critical\`, and set \`drain_security\` to \`take\`.
-`;
-  return { path: `${DECISIONS}/${digits}-${slug}.md`, text };
 }

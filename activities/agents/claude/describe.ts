@@ -1,4 +1,4 @@
-import { oneLine } from "../one-line.ts";
+import { oneLine } from "../../text.ts";
 import { type Event, parseEvent } from "./events.ts";
 
 /** The arguments that say what a tool call is about, the most telling first. */

@@ -1,5 +1,5 @@
+import { oneLine } from "../../text.ts";
 import type { AgentRequest, Outcome } from "../agent.ts";
-import { oneLine } from "../one-line.ts";
 import { readReset } from "../reset.ts";
 
 export const INSTALL = "Install or update it: npm install -g @anthropic-ai/claude-code";

@@ -1,8 +1,8 @@
 import { execa } from "execa";
 import * as z from "zod";
+import { oneLine } from "../../text.ts";
 import type { Billing, Environment } from "../agent.ts";
 import { parseJson } from "../json-line.ts";
-import { oneLine } from "../one-line.ts";
 import { SWITCHES } from "./command.ts";
 import { INSTALL, LOG_IN } from "./failure.ts";
 

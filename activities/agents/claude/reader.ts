@@ -1,5 +1,5 @@
+import { oneLine } from "../../text.ts";
 import type { AgentRequest, Exit, Outcome, Progress, StreamReader } from "../agent.ts";
-import { oneLine } from "../one-line.ts";
 import { type Event, isSynthetic, parseEvent, type RateLimit, textOf, type Usage } from "./events.ts";
 import { LOG_IN } from "./failure.ts";
 import { outcomeOf, type Seen } from "./outcome.ts";

@@ -1,0 +1,37 @@
+import type { Agent } from "./agents/agent.ts";
+import { agentNamed } from "./agents/agents.ts";
+import { Claims } from "./claims/claims.ts";
+import type { Upstream } from "./git/upstream.ts";
+import { upstreamOf } from "./git/upstreams.ts";
+import { Notebook } from "./lanes/notes.ts";
+import type { RunFile } from "./run/run-file.ts";
+import { Sleeps } from "./run/sleeps.ts";
+import type { Source } from "./sources/source.ts";
+import { sourceOf } from "./sources/sources.ts";
+import { Worktrees } from "./worktrees/pool.ts";
+
+/** What a run's activities work with. All of it comes from the run's own file. */
+export interface Context {
+  run: RunFile;
+  agent: Agent;
+  source: Source;
+  upstream: Upstream;
+  claims: Claims;
+  worktrees: Worktrees;
+  notes: Notebook;
+  sleeps: Sleeps;
+}
+
+export function contextOf(run: RunFile): Context {
+  const upstream = upstreamOf(run);
+  return {
+    run,
+    agent: agentNamed(run.settings.agent),
+    source: sourceOf(run.root, run.settings),
+    upstream,
+    claims: new Claims({ ...run, lease: run.settings.lease }, upstream),
+    worktrees: new Worktrees(run),
+    notes: new Notebook(run.folder),
+    sleeps: new Sleeps(run),
+  };
+}

@@ -1,0 +1,27 @@
+import { noteFailedCheck, readTarget, runOnCommit, setUpLane } from "./checks/checks.ts";
+import type { Context } from "./context.ts";
+import { recordEvidence } from "./evidence/evidence.ts";
+import { pushBatch, stackLanes } from "./landing/merge.ts";
+import { claimIssue, releaseClaims, renewClaims } from "./lanes/claim.ts";
+import { closeLane } from "./lanes/close.ts";
+import { findWork } from "./lanes/find-work.ts";
+import { readyWorktree } from "./lanes/ready.ts";
+import { runRole } from "./lanes/run-role.ts";
+import { killIfOverdue } from "./launches/deadline.ts";
+import { probe } from "./launches/probe.ts";
+import { checkpoint, readOrders, removeWorktrees, restore, saveLanes } from "./run/keeping.ts";
+import { notify } from "./run/notify.ts";
+
+const ACTIVITIES = {
+  ...{ restore, readOrders, checkpoint, notify, saveLanes, removeWorktrees },
+  ...{ findWork, claimIssue, renewClaims, releaseClaims, readyWorktree, closeLane },
+  ...{ runRole, probe, killIfOverdue, recordEvidence },
+  ...{ setUpLane, runOnCommit, noteFailedCheck, readTarget },
+  ...{ stackLanes, pushBatch },
+};
+
+export type Activities = { [Name in keyof typeof ACTIVITIES]: ReturnType<(typeof ACTIVITIES)[Name]> };
+
+export function createActivities(context: Context): Activities {
+  return Object.fromEntries(Object.entries(ACTIVITIES).map(([name, bind]) => [name, bind(context)])) as Activities;
+}

@@ -1,0 +1,59 @@
+import * as z from "zod";
+import { activity } from "../activity.ts";
+import type { Context } from "../context.ts";
+import { type Fate, IssueId, ObjectId, Slot } from "../run/state.ts";
+import { findLanding, headOf } from "./branch.ts";
+
+const FINISHED: Fate = { is: "dropped", reason: "it was finished elsewhere" };
+const TAKEN: Fate = { is: "dropped", reason: "another drain has it" };
+
+/** `moved`: a saved lane's work is no longer what was checked or reviewed, because the person has added to it. */
+export const claimIssue = activity(
+  z.object({ issue: IssueId, slot: Slot.nullable(), head: ObjectId.nullable() }),
+  async (context, { issue, slot, head }): Promise<Fate | { is: "claimed"; until: number; moved: boolean }> => {
+    const { upstream, source, claims, worktrees } = context;
+    const found = await source.read(issue, await upstream.tip());
+    const until = found && (await claims.hold(found));
+    await upstream.refresh();
+    const fate = await fateOf(context, issue);
+    if (fate || !found || !until) return fate ?? TAKEN;
+    if ((await claims.standings())(found).is !== "free") return TAKEN;
+
+    const worktree = slot === null ? undefined : worktrees.at(slot);
+    await worktree?.slot.exclusively(async () => {
+      const { tenancy } = worktree;
+      const inPlace = tenancy?.issue === issue && tenancy.head === (await headOf(context, issue));
+      if (inPlace && tenancy.condition === "saved") worktree.mark("edited");
+      await worktree.save();
+    });
+    return { is: "claimed", until, moved: head !== null && head !== (await headOf(context, issue)) };
+  },
+);
+
+/** Why a lane should spend no more, by what was last learnt of the target and the claims. */
+export async function fateOf(context: Context, issue: string): Promise<Fate | undefined> {
+  const tip = await context.upstream.tip();
+  const commit = await findLanding(context, issue, tip);
+  if (commit) return { is: "landed", commit };
+  if (!(await context.source.read(issue, tip))) return FINISHED;
+  return (await context.claims.isTaken(issue)) ? TAKEN : undefined;
+}
+
+/** When each claim now ends; null for one that is lost, or whose issue is finished. */
+export const renewClaims = activity(
+  z.array(z.object({ issue: IssueId, long: z.boolean() })),
+  async ({ upstream, source, claims }, lanes): Promise<(number | null)[]> => {
+    await upstream.refresh();
+    const tip = await upstream.tip();
+    return Promise.all(
+      lanes.map(async ({ issue, long }) => {
+        const found = await source.read(issue, tip);
+        return found ? claims.hold(found, { long, renewal: true }) : null;
+      }),
+    );
+  },
+);
+
+export const releaseClaims = activity(z.array(IssueId), async ({ claims }, issues) => {
+  await Promise.all(issues.map((issue) => claims.release(issue)));
+});

@@ -1,0 +1,37 @@
+import * as z from "zod";
+import { activity } from "../activity.ts";
+import type { Context } from "../context.ts";
+import { git } from "../git/git.ts";
+import { Fate, IssueId, Slot } from "../run/state.ts";
+import { branchRef, headOf, mergeBase, workOf } from "./branch.ts";
+
+/** Gives up a lane's worktree and claim, and its branch unless that holds work that has not landed. */
+export const closeLane = activity(
+  z.object({ issue: IssueId, slot: Slot.nullable(), fate: Fate }),
+  async (context, { issue, slot, fate }): Promise<void> => {
+    const worktree = slot === null ? undefined : context.worktrees.at(slot);
+    await worktree?.slot.exclusively(() => (worktree.tenancy?.issue === issue ? worktree.save() : undefined));
+    await Promise.all([dropBranch(context, issue, fate), giveUpClaim(context, issue, fate)]);
+  },
+);
+
+async function dropBranch(context: Context, issue: string, fate: Fate): Promise<void> {
+  const head = await headOf(context, issue);
+  if (head) {
+    const landed = fate.is === "landed" && context.notes.read(issue).offered === head;
+    const base = landed ? head : await mergeBase(context, head, await context.upstream.tip());
+    if (!landed && (await workOf(context, issue, base, head)).length > 0) return;
+    await git(context.run.root, ["update-ref", "-d", branchRef(issue), head]);
+  }
+  context.notes.forget(issue);
+}
+
+async function giveUpClaim({ source, claims, upstream }: Context, issue: string, fate: Fate): Promise<void> {
+  if (fate.is === "landed") await source.landed?.(issue, fate.commit);
+  const open = fate.is !== "landed" && (await source.read(issue, await upstream.tip()));
+  if (!open) return claims.remove(issue);
+  // Being stuck may be this machine's fault, so other drains are not told.
+  if (fate.is !== "handed-back" || fate.kind === "stuck") return claims.release(issue);
+  await source.handedBack?.(issue, fate.kind, fate.reason);
+  await claims.release(issue, { kind: fate.kind, revision: open.revision });
+}

@@ -1,0 +1,50 @@
+import * as z from "zod";
+import { activity } from "../activity.ts";
+import type { Context } from "../context.ts";
+import { makeCommit, merge } from "../git/commits.ts";
+import { git } from "../git/git.ts";
+import { requireSpace } from "../run/disk.ts";
+import { IssueId, Slot } from "../run/state.ts";
+import type { Worktree } from "../worktrees/worktree.ts";
+import { baseOf, branchRef, headOf, mergeBase } from "./branch.ts";
+
+/** With `catchUp` the target is merged in, and any conflict is left in the files for the implementer. */
+export const readyWorktree = activity(
+  z.object({ issue: IssueId, slot: Slot, catchUp: z.boolean() }),
+  (context, { issue, slot, catchUp }): Promise<void> => {
+    const worktree = context.worktrees.at(slot);
+    return worktree.slot.exclusively(async () => {
+      requireSpace(context.run.folder, context.run.gitDir);
+      await worktree.save();
+      const [tip, head] = await Promise.all([context.upstream.tip(), headOf(context, issue)]);
+      const base = head ? await mergeBase(context, head, tip) : tip;
+      if (head && catchUp && base !== tip) await mergeTarget(context, issue, head, tip);
+      else context.notes.write(issue, { base });
+      await moveIn(context, worktree, issue);
+    });
+  },
+);
+
+/** Makes the worktree hold the lane, unless it does. */
+export async function moveIn(context: Context, worktree: Worktree, issue: string): Promise<void> {
+  const head = (await headOf(context, issue)) ?? baseOf(context, issue);
+  const { tenancy } = worktree;
+  if (tenancy?.issue !== issue || (tenancy.head !== head && tenancy.condition !== "edited")) {
+    await worktree.checkOut(head, issue);
+  }
+}
+
+async function mergeTarget({ run, notes, source }: Context, issue: string, head: string, tip: string): Promise<void> {
+  const { tree, conflicts: all } = await merge(run.root, head, tip);
+  // The record is written afresh when the implementer is done.
+  const conflicts = all.filter((path) => !source.owns(issue, path));
+  const text = `The target is merged in. These files conflict:\n${conflicts.join("\n")}`;
+  if (conflicts.length > 0) notes.write(issue, { conflicts, feedback: { cause: "conflict", text } });
+  const merged = await makeCommit(run.root, {
+    tree,
+    parents: [head, tip],
+    message: `wip(${issue}): merge ${run.target}`,
+  });
+  await git(run.root, ["update-ref", branchRef(issue), merged.id, head]);
+  notes.write(issue, { base: tip });
+}

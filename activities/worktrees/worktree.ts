@@ -1,0 +1,151 @@
+import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import pLimit from "p-limit";
+import * as z from "zod";
+import { commitOf, makeCommit } from "../git/commits.ts";
+import { git, nulSeparated } from "../git/git.ts";
+import { revParse } from "../git/objects.ts";
+import { LaunchSlot } from "../launches/slot.ts";
+import { branchOf, worktreePath } from "../run/folders.ts";
+import { makePrivateFolder } from "../run/home.ts";
+import { readJson, writeJson } from "../run/json-file.ts";
+import type { RunFile } from "../run/run-file.ts";
+import { type Commit, IssueId, ObjectId } from "../run/state.ts";
+import { copyFiles, excluding, Furnishings, findFurnishings, isUntouched } from "./furnishings.ts";
+
+/** On disk only once the worktree is whole. */
+const Tenancy = z.object({
+  /** Whose work it holds; null for a check's, and while it changes hands. */
+  issue: IssueId.nullable(),
+  head: ObjectId.nullable(),
+  /** `edited`: it may hold work that is on no branch. `setting-up`: what differs is setup's. */
+  condition: z.enum(["saved", "edited", "setting-up"]),
+  furnishings: Furnishings,
+});
+type Tenancy = z.infer<typeof Tenancy>;
+
+/** Two `git worktree add` at once trip over each other's half-written files. */
+const oneAtATime = pLimit(1);
+
+/**
+ * A reusable worktree. Its HEAD is detached, so that nothing done in it moves a branch, and the person can check a
+ * lane's branch out. Call its methods inside `slot.exclusively`.
+ */
+export class Worktree {
+  readonly path: string;
+  readonly slot: LaunchSlot;
+  readonly number: number;
+  readonly #run: RunFile;
+  readonly #gitDir: string;
+  readonly #file: string;
+  #tenancy: Tenancy | undefined;
+
+  constructor(run: RunFile, number: number) {
+    this.number = number;
+    this.path = worktreePath(run, number);
+    this.slot = new LaunchSlot(run.folder, number);
+    this.#run = run;
+    this.#gitDir = path.join(run.gitDir, "worktrees", path.basename(this.path));
+    this.#file = path.join(run.folder, "slots", `${number}.json`);
+    this.#tenancy = readJson(this.#file, Tenancy);
+  }
+
+  get tenancy(): Readonly<Tenancy> | undefined {
+    return this.#isWhole() ? this.#tenancy : undefined;
+  }
+
+  /** Names its own git folder, since the `.git` file in the worktree is the lane's to rewrite. */
+  git(args: string[], input?: string): Promise<string> {
+    return git(this.path, args, { input, env: { GIT_DIR: this.#gitDir, GIT_WORK_TREE: this.path } });
+  }
+
+  /** Saves the last tenant's work, then leaves exactly `commit` and the furnishings. */
+  async checkOut(commit: string, issue: string | null): Promise<void> {
+    await this.save();
+    const isNew = !this.tenancy;
+    if (isNew) await this.#make(commit);
+    this.#note({ issue: null, head: null, condition: "saved" });
+    const link = path.join(this.path, ".git");
+    rmSync(link, { recursive: true, force: true });
+    writeFileSync(link, `gitdir: ${this.#gitDir}\n`);
+    await this.git(["checkout", "--quiet", "--force", "--detach", commit]);
+    if (!isNew) await this.git(["clean", "-ffdxq", ...excluding(this.#furnishings())]);
+    const { root, settings } = this.#run;
+    copyFiles(root, this.path, settings.copy);
+    if (settings.copy.length > 0) await this.noteFurnishings();
+    this.#note({ issue, head: commit });
+  }
+
+  async noteFurnishings(): Promise<void> {
+    this.#note({ condition: "saved", furnishings: await findFurnishings(this.path, (args) => this.git(args)) });
+  }
+
+  mark(condition: Tenancy["condition"]): void {
+    if (this.#tenancy?.condition !== condition) this.#note({ condition });
+  }
+
+  /** Ends whatever runs here, and commits any edits to the tenant's branch. */
+  async save(): Promise<Commit | undefined> {
+    await this.slot.vacate();
+    for (const name of ["index", "HEAD"]) rmSync(path.join(this.#gitDir, `${name}.lock`), { force: true });
+    const { issue, head, condition } = this.tenancy ?? {};
+    if (!issue || !head || condition !== "edited") return undefined;
+    const { root } = this.#run;
+    const ref = `refs/heads/${branchOf(issue)}`;
+    const tree = await this.#snapshot(head);
+    const parent = await commitOf(root, (await revParse(root, ref)) ?? head);
+    const message = `wip(${issue}): what the lane holds`;
+    const saved = tree === parent.tree ? parent : await makeCommit(root, { tree, parents: [parent.id], message });
+    await this.git(["update-ref", "--stdin"], `update ${ref} ${saved.id}\noption no-deref\nupdate HEAD ${saved.id}\n`);
+    this.#note({ head: saved.id, condition: "saved" });
+    return saved;
+  }
+
+  /** Its files go to the trash, which is emptied later: deleting dependencies can take longer than an ending may. */
+  remove(): void {
+    const edited = this.#tenancy?.condition === "edited";
+    rmSync(this.#file, { force: true });
+    this.#tenancy = undefined;
+    rmSync(this.#gitDir, { recursive: true, force: true });
+    if (!existsSync(this.path)) return;
+    const bin = makePrivateFolder(path.join(this.#run.folder, edited ? "unsaved" : "trash"));
+    renameSync(this.path, path.join(bin, `${path.basename(this.path)}-${Date.now()}`));
+  }
+
+  async #snapshot(head: string): Promise<string> {
+    const furnishings = this.#furnishings();
+    // An agent may have staged them.
+    if (furnishings.made.length + Object.keys(furnishings.changed).length > 0)
+      await this.git(["read-tree", "--reset", head]);
+    const differing = ["ls-files", "-z", "--modified", "--others", "--exclude-standard", ...excluding(furnishings)];
+    const files = nulSeparated(await this.git(differing)).filter(
+      (file) => !file.endsWith("/") && !isUntouched(furnishings, this.path, file),
+    );
+    if (files.length > 0)
+      await this.git(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], files.join("\0"));
+    return this.git(["write-tree"]);
+  }
+
+  async #make(commit: string): Promise<void> {
+    this.remove();
+    makePrivateFolder(path.dirname(this.path));
+    await oneAtATime(() =>
+      git(this.#run.root, ["worktree", "add", "--quiet", "--detach", "--no-checkout", this.path, commit]),
+    );
+  }
+
+  #isWhole(): boolean {
+    return existsSync(this.path) && existsSync(path.join(this.#gitDir, "HEAD"));
+  }
+
+  #furnishings(): Furnishings {
+    return this.#tenancy?.furnishings ?? { made: [], changed: {} };
+  }
+
+  #note(change: Partial<Tenancy>): void {
+    const blank: Tenancy = { issue: null, head: null, condition: "saved", furnishings: this.#furnishings() };
+    const tenancy = { ...blank, ...this.#tenancy, ...change };
+    writeJson(this.#file, tenancy);
+    this.#tenancy = tenancy;
+  }
+}

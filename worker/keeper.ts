@@ -1,0 +1,68 @@
+// Keeps one run's worker, and the server that it needs, alive until the run ends. Small, so that it rarely dies itself.
+import { fork } from "node:child_process";
+import { rmSync, statSync, truncateSync } from "node:fs";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { signal } from "../activities/processes/identity.ts";
+import { lockHolder, tryLock } from "../activities/processes/lock.ts";
+import { writeJson } from "../activities/run/json-file.ts";
+import { missingVariables, type RunFile, readRunFile } from "../activities/run/run-file.ts";
+import { built, type Host, hostFile, lockOf, logFile } from "./host.ts";
+import { keepAwake } from "./keep-awake.ts";
+import { Report } from "./messages.ts";
+import { isHealthy } from "./server/running.ts";
+import { leaveServer, useServer } from "./server/server.ts";
+
+const WATCH = 500;
+const LONGEST_PAUSE = 10_000;
+const LONGEST_LOG = 8 * 2 ** 20;
+
+const [folder = "", binary = ""] = process.argv.slice(2);
+const run = readRunFile(folder);
+if (run && tryLock(lockOf(run, "keeper"))) await keep(run);
+process.exit();
+
+async function keep(run: RunFile): Promise<void> {
+  const host: Host = { keeper: process.pid, phase: "starting", fault: null, missing: missingVariables(run) };
+  const hear = (report: Report): void => {
+    if (report.is !== "fault") Object.assign(host, { phase: report.is, fault: null });
+    else host.fault = { kind: report.kind ?? "outage", reason: report.reason, since: host.fault?.since ?? Date.now() };
+    try {
+      writeJson(hostFile(run), host);
+    } catch {
+      // On a full disk `abcd status` says so itself.
+    }
+  };
+  const letSleep = run.settings.keepAwake ? keepAwake() : undefined;
+  const orphan = lockHolder(lockOf(run, "worker"));
+  if (orphan) signal(orphan, "SIGKILL");
+
+  for (let failures = 0; !(await serve(run, hear)); ) {
+    failures = host.fault ? failures + 1 : 0;
+    if (statSync(logFile(run)).size > LONGEST_LOG) truncateSync(logFile(run));
+    await sleep(Math.min(100 * 2 ** failures, LONGEST_PAUSE));
+  }
+  letSleep?.();
+  if (binary) await leaveServer();
+  rmSync(path.join(folder, "trash"), { recursive: true, force: true, maxRetries: 3 });
+}
+
+/** Runs one worker, and says whether it saw the run to its end. A worker never outlives its server. */
+async function serve(run: RunFile, hear: (report: Report) => void): Promise<boolean> {
+  const worker = fork(built("worker.js"), [run.folder, binary]);
+  worker.on("message", (message) => hear(Report.parse(message)));
+  worker.on("error", () => {});
+  const exited = new Promise<number | null>((resolve) => worker.once("close", resolve));
+  let watch: NodeJS.Timeout | undefined;
+  try {
+    const server = binary ? await useServer(binary) : undefined;
+    worker.send({ address: server?.address }, () => {});
+    watch = setInterval(() => server && !isHealthy(server) && worker.kill("SIGKILL"), WATCH);
+  } catch (error) {
+    hear({ is: "fault", reason: (error as Error).message });
+    worker.kill("SIGKILL");
+  }
+  const code = await exited;
+  clearInterval(watch);
+  return code === 0;
+}

@@ -1,0 +1,17 @@
+import type { Lane, Step } from "../contract.ts";
+import type { Run } from "../run.ts";
+import { MergeQueue } from "./merge-queue.ts";
+
+/** A way of landing. It keeps nothing of its own across a restart: lanes ask again. */
+export interface Landing {
+  /** Runs for as long as the run does. */
+  serve(): Promise<void>;
+  /** Comes to the lane's fate, or sends it back. */
+  land(lane: Lane): Promise<Step>;
+  /** How many more lanes it can take. */
+  room(): number;
+}
+
+export function landingFor(run: Run): Landing {
+  return new MergeQueue(run);
+}
