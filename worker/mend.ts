@@ -16,7 +16,7 @@ const atWork = ({ folder }: RunFile): string => path.join(folder, "at-work.json"
 /** Clears up what the last worker's git left, if that worker was killed. Launches are left alone. */
 export async function mendAfterKill({ run, worktrees }: Context): Promise<void> {
   if (existsSync(atWork(run))) {
-    await endProcesses({ leader: undefined, marker: `${WORKER_MARKER}=${run.copy}`, grace: 1000 });
+    await endOwnGit(run);
     await removeRefLocks(run.gitDir);
     for (const worktree of worktrees.all()) if (!worktree.tenancy) worktree.remove();
     await mendFastForward(run, true);
@@ -24,9 +24,15 @@ export async function mendAfterKill({ run, worktrees }: Context): Promise<void> 
   process.env[WORKER_MARKER] = run.copy;
 }
 
-export function noteCleanExit(run: RunFile): void {
+/** A push that origin never answered may still be running. */
+export async function leaveCleanly(run: RunFile): Promise<void> {
+  await endOwnGit(run);
+  await mendFastForward(run, true);
   rmSync(atWork(run), { force: true });
 }
+
+const endOwnGit = ({ copy }: RunFile): Promise<void> =>
+  endProcesses({ leader: undefined, marker: `${WORKER_MARKER}=${copy}`, grace: 1000 });
 
 async function removeRefLocks(gitDir: string): Promise<void> {
   const names = ["refs", "reftable"].flatMap((folder) =>

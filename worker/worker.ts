@@ -10,7 +10,7 @@ import { hasEnded, readCheckpoint } from "../activities/run/checkpoint.ts";
 import { missingVariables, readRunFile } from "../activities/run/run-file.ts";
 import { oneLine } from "../activities/text.ts";
 import { built, lockOf, spawnKeeper, workflowIdOf } from "./host.ts";
-import { mendAfterKill, noteCleanExit } from "./mend.ts";
+import { leaveCleanly, mendAfterKill } from "./mend.ts";
 import { type Report, Serve } from "./messages.ts";
 import { Pulse } from "./pulse.ts";
 import { connectionSettings } from "./server/connection.ts";
@@ -47,7 +47,7 @@ async function host(context: Context): Promise<void> {
     await context.worktrees.saveAll();
     await report({ is: "terminated" });
   }
-  noteCleanExit(run);
+  await leaveCleanly(run);
 }
 
 async function serve(context: Context, pulse: Pulse): Promise<void> {

@@ -14,6 +14,8 @@ export const notify = activity(Entry, async ({ run }, entry): Promise<void> => {
   const options = {
     cwd: run.root,
     input,
+    // Without the worker's mark, so that the end of the run does not cut its own notice short.
+    env: { ABCD_WORKER: undefined },
     stdout: "ignore",
     stderr: "inherit",
     detached: true,
