@@ -3,7 +3,7 @@ import { closeSync, openSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import * as z from "zod";
-import type { ProcessIdentity } from "../activities/processes/identity.ts";
+import { identify, type ProcessIdentity } from "../activities/processes/identity.ts";
 import { lockHolder } from "../activities/processes/lock.ts";
 import { readRecord } from "../activities/processes/record.ts";
 import { type RunRef, runPath } from "../activities/run/folders.ts";
@@ -15,7 +15,7 @@ export const WORKER_MARKER = "ABCD_WORKER";
 const Host = z.object({
   keeper: z.int(),
   /** `terminated`: in Temporal, by a person, so nothing brings the run back unasked. */
-  phase: z.enum(["starting", "running", "terminated"]),
+  phase: z.enum(["starting", "running", "terminated", "finished"]),
   /** Why the workflow cannot run just now. */
   fault: z.object({ kind: z.enum(["outage", "account"]), reason: z.string(), since: z.number() }).nullable(),
   /** The run's variables that this keeper lacks. */
@@ -42,7 +42,7 @@ export const workflowIdOf = ({ folder, id }: RunRef): string => `drain-${path.ba
 export const built = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
 
 /** Starts a keeper that outlives this process and its terminal. With no `binary` it uses the person's own server. */
-export function spawnKeeper(run: RunRef, binary: string | undefined): number | undefined {
+export function spawnKeeper(run: RunRef, binary: string | undefined): ProcessIdentity | undefined {
   const log = openSync(logFile(run), "a", 0o600);
   const keeper = spawn(process.execPath, [built("keeper.js"), run.folder, binary ?? ""], {
     cwd: run.folder,
@@ -53,7 +53,7 @@ export function spawnKeeper(run: RunRef, binary: string | undefined): number | u
   });
   closeSync(log);
   keeper.unref();
-  return keeper.pid;
+  return keeper.pid === undefined ? undefined : identify(keeper.pid);
 }
 
 const UNSET = { [WORKER_MARKER]: undefined, GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };

@@ -1,5 +1,5 @@
 // Keeps one run's worker, and the server that it needs, alive until the run ends. Small, so that it rarely dies itself.
-import { fork } from "node:child_process";
+import { type ChildProcess, fork } from "node:child_process";
 import { rmSync, statSync, truncateSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -37,7 +37,8 @@ async function keep(run: RunFile): Promise<void> {
   const orphan = lockHolder(lockOf(run, "worker"));
   if (orphan) signal(orphan, "SIGKILL");
 
-  for (let failures = 0; !(await serve(run, hear)); ) {
+  let last = await serve(run, hear);
+  for (let failures = 0; !last; last = await serve(run, hear)) {
     failures = host.fault ? failures + 1 : 0;
     if (statSync(logFile(run)).size > LONGEST_LOG) truncateSync(logFile(run));
     await sleep(Math.min(100 * 2 ** failures, LONGEST_PAUSE));
@@ -45,14 +46,22 @@ async function keep(run: RunFile): Promise<void> {
   letSleep?.();
   if (binary) await leaveServer();
   rmSync(path.join(folder, "trash"), { recursive: true, force: true, maxRetries: 3 });
+  // It stayed until now so that a keeper killed while clearing up would still be replaced.
+  last.kill("SIGKILL");
 }
 
-/** Runs one worker, and says whether it saw the run to its end. A worker never outlives its server. */
-async function serve(run: RunFile, hear: (report: Report) => void): Promise<boolean> {
+/** Runs one worker, and gives it back if it saw the run to its end. A worker never outlives its server. */
+async function serve(run: RunFile, hear: (report: Report) => void): Promise<ChildProcess | undefined> {
   const worker = fork(built("worker.js"), [run.folder, binary]);
-  worker.on("message", (message) => hear(Report.parse(message)));
   worker.on("error", () => {});
-  const exited = new Promise<number | null>((resolve) => worker.once("close", resolve));
+  const over = new Promise<ChildProcess | undefined>((resolve) => {
+    worker.once("close", () => resolve(undefined));
+    worker.on("message", (message) => {
+      const report = Report.parse(message);
+      hear(report);
+      if (report.is === "finished" || report.is === "terminated") resolve(worker);
+    });
+  });
   let watch: NodeJS.Timeout | undefined;
   try {
     const server = binary ? await useServer(binary) : undefined;
@@ -62,7 +71,5 @@ async function serve(run: RunFile, hear: (report: Report) => void): Promise<bool
     hear({ is: "fault", reason: (error as Error).message });
     worker.kill("SIGKILL");
   }
-  const code = await exited;
-  clearInterval(watch);
-  return code === 0;
+  return over.finally(() => clearInterval(watch));
 }

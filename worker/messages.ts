@@ -4,7 +4,7 @@ import * as z from "zod";
 export const Serve = z.object({ address: z.string().optional() });
 
 export const Report = z.discriminatedUnion("is", [
-  z.object({ is: z.enum(["running", "terminated"]) }),
+  z.object({ is: z.enum(["running", "terminated", "finished"]) }),
   z.object({ is: z.literal("fault"), kind: z.enum(["outage", "account"]).optional(), reason: z.string() }),
 ]);
 export type Report = z.infer<typeof Report>;

@@ -1,4 +1,4 @@
-// Hosts one run's workflow and activities. It exits 0 when the run needs no host; otherwise its keeper starts another.
+// Hosts one run's workflow and activities. If it exits, its keeper starts another; if the keeper does, it starts one.
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { Client, TerminatedFailure, WorkflowFailedError, type WorkflowHandle } from "@temporalio/client";
@@ -18,7 +18,7 @@ import { takeUp } from "./take-up.ts";
 
 const [folder = "", binary] = process.argv.slice(2);
 const run = readRunFile(folder);
-if (!run || hasEnded(readCheckpoint(run))) process.exit(0);
+if (!run) throw new Error(`${folder} holds no run`);
 
 const told = once(process, "message");
 const replaceKeeper = (): never => {
@@ -30,7 +30,7 @@ process.once("disconnect", replaceKeeper);
 
 try {
   await withLock(lockOf(run, "worker"), () => host(contextOf(run)));
-  process.exit(0);
+  await report({ is: hasEnded(readCheckpoint(run)) ? "finished" : "terminated" });
 } catch (error) {
   console.error(new Date().toISOString(), error);
   await report({ is: "fault", reason: oneLine((error as Error).message) });
@@ -40,13 +40,12 @@ try {
 async function host(context: Context): Promise<void> {
   const { run } = context;
   await mendAfterKill(context);
-  const pulse = new Pulse(context);
-  await Promise.race([serve(context, pulse), pulse.overdue]);
-  // Whatever kept the workflow from its own ending, no agent may outlive the run.
   if (!hasEnded(readCheckpoint(run))) {
-    await context.worktrees.saveAll();
-    await report({ is: "terminated" });
+    const pulse = new Pulse(context);
+    await Promise.race([serve(context, pulse), pulse.overdue]);
   }
+  // Whatever kept the workflow from its own ending, no agent may outlive the run.
+  if (!hasEnded(readCheckpoint(run))) await context.worktrees.saveAll();
   await leaveCleanly(run);
 }
 
@@ -81,6 +80,8 @@ async function serve(context: Context, pulse: Pulse): Promise<void> {
   pulse.signal(workflow);
   await report({ is: "running" });
   await Promise.race([worker.run(), endOf(workflow)]);
+  // No activity may start a launch behind the clearing up.
+  worker.shutdown();
 }
 
 async function endOf(workflow: WorkflowHandle): Promise<void> {

@@ -1,22 +1,31 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { signal } from "../../activities/processes/identity.ts";
+import { isAlive, signal } from "../../activities/processes/identity.ts";
 import { Refusal } from "../../activities/refusal.ts";
-import { currentOrders, isOver, type RunFile } from "../../activities/run/run-file.ts";
+import { currentOrders, giveOrders, isOver, type RunFile } from "../../activities/run/run-file.ts";
 import { hostsOf, logFile, readHost, spawnKeeper } from "../../worker/host.ts";
 import { usesOwnServer } from "../../worker/server/own-server.ts";
 import { isInProgress } from "./observe.ts";
 
 const STARTING = 60_000;
+/** A keeper may be killed before it has a worker to bring it back. */
+const TRIES = 3;
 
 /** Sees that the run has a keeper, and returns once that has the workflow running or says why it cannot. */
 export async function host(run: RunFile): Promise<void> {
   // A keeper started at login lacks variables that this shell may have.
-  if (readHost(run)?.missing.some((name) => process.env[name])) await dismissHosts(run);
-  if (hostsOf(run).length > 0) return;
-  const stale = readHost(run)?.keeper;
-  spawnKeeper(run, await serverBinary(run));
-  const started = (): boolean => (readHost(run)?.keeper ?? stale) !== stale || !isInProgress(run);
-  if (!(await until(started, STARTING))) throw new Error(`The run's worker did not start. See ${logFile(run)}`);
+  if (readHost(run)?.missing.some((name) => process.env[name])) {
+    await dismissHosts(run);
+    await giveOrders(run, () => ({ wokenAt: Date.now() }));
+  }
+  if (readHost(run)?.phase === "terminated") await hostsGone(run, 5000);
+  for (let tries = 0; hostsOf(run).length === 0 && isInProgress(run); tries++) {
+    if (tries === TRIES) throw new Error(`The run's worker did not start. See ${logFile(run)}`);
+    const stale = readHost(run)?.keeper;
+    const keeper = spawnKeeper(run, await serverBinary(run));
+    const reported = (): boolean => (readHost(run)?.keeper ?? stale) !== stale;
+    await until(() => reported() || (!(keeper && isAlive(keeper)) && hostsOf(run).length === 0), STARTING);
+    if (reported()) return;
+  }
 }
 
 /** Undefined for a server of the person's own. A run that only has to end can do that on the managed one. */
