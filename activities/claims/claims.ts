@@ -1,7 +1,7 @@
 import { makeCommit } from "../git/commits.ts";
-import { git } from "../git/git.ts";
 import { readObject } from "../git/objects.ts";
 import type { Upstream } from "../git/upstream.ts";
+import { writeObject } from "../git/write-object.ts";
 import { Obstacle } from "../obstacle.ts";
 import type { Issue } from "../sources/source.ts";
 import { type Claim, formatClaim, LONGEST_CLAIM, parseClaim } from "./format.ts";
@@ -118,7 +118,7 @@ export class Claims {
 
   async #commit(name: string, claim: Claim, parent: string | undefined): Promise<string> {
     const { root } = this.#me;
-    this.#emptyTree ??= await git(root, ["mktree"], { input: "" });
+    this.#emptyTree ??= await writeObject(root, "tree", "");
     const commit = { tree: this.#emptyTree, parents: parent ? [parent] : [], message: formatClaim(name, claim) };
     return (await makeCommit(root, commit)).id;
   }

@@ -1,7 +1,7 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { statSync } from "node:fs";
-import type { Socket } from "node:net";
-import { GIT_ENV, GIT_FLAGS } from "./git.ts";
+import { hold } from "./dialogue.ts";
+import { spawnGit } from "./git.ts";
 
 interface Answer {
   id: string;
@@ -58,18 +58,15 @@ class Reader {
   constructor(cwd: string) {
     this.#cwd = cwd;
     this.#inode = inodeOf(cwd);
-    const env = { ...process.env, ...GIT_ENV };
-    this.#child = spawn("git", [...GIT_FLAGS, "cat-file", "--batch-command", "--buffer"], { cwd, env });
+    this.#child = spawnGit(cwd, ["cat-file", "--batch-command", "--buffer"]);
     this.#child.stdout.on("data", (chunk: Buffer) => this.#receive(chunk));
     this.#child.stderr.on("data", (chunk: Buffer) => this.#complain(`${chunk}`));
-    this.#child.stdin.on("error", () => {}); // "close" follows.
     this.#child.on("error", (error) => this.#complain(`cannot start in ${cwd}: ${error.message}`));
     this.#child.on("close", () => this.#closed());
-    (this.#child.stdin as Socket).unref();
   }
 
   send(question: Question): void {
-    if (this.#questions.push(question) === 1) this.#holdProcess("ref");
+    if (this.#questions.push(question) === 1) hold(this.#child, "ref");
     if (!this.#unsent) process.nextTick(() => this.#flush());
     this.#unsent += `${question.command} ${question.revision}\n`;
   }
@@ -121,12 +118,8 @@ class Reader {
     if (this.#answered < this.#questions.length) return;
     this.#questions = [];
     this.#answered = 0;
-    this.#holdProcess("unref");
+    hold(this.#child, "unref");
     this.#idle.refresh();
-  }
-
-  #holdProcess(how: "ref" | "unref"): void {
-    for (const handle of [this.#child, this.#child.stdout as Socket, this.#child.stderr as Socket]) handle[how]();
   }
 
   #complain(text: string): void {

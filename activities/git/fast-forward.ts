@@ -4,6 +4,7 @@ import * as z from "zod";
 import { readJson, writeJson } from "../run/json-file.ts";
 import { git, nulSeparated, tryGit } from "./git.ts";
 import { readObject, revParse } from "./objects.ts";
+import { changedPaths } from "./trees.ts";
 import type { Moved } from "./upstream.ts";
 
 export interface Place {
@@ -48,7 +49,7 @@ export async function mendFastForward(place: Place, killed = false): Promise<voi
   const { tree, from, to, at } = intent;
   if (killed && existsSync(tree)) await removeLocks(tree, place.target, at);
   if (existsSync(tree) && (await git(tree, ["rev-parse", "HEAD"])) === from) {
-    const changed = nulSeparated(await git(tree, ["diff-tree", "-r", "-z", "--name-only", "--no-renames", from, to]));
+    const changed = await changedPaths(tree, from, to);
     const written: string[] = [];
     for (const file of changed) if (await wasWritten(tree, file, to, at)) written.push(file);
     await restore(tree, from, written);

@@ -1,4 +1,4 @@
-import { execa } from "execa";
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 
 export interface GitOptions {
   input?: string;
@@ -15,8 +15,8 @@ export interface GitResult {
 }
 
 /** Nobody is there to answer a prompt, and nothing that a repository holds may run as the runner. */
-export const GIT_ENV = { GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
-export const GIT_FLAGS = [
+const ENV = { GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
+const FLAGS = [
   "core.hooksPath=/dev/null",
   "core.fsmonitor=false",
   // By default a power cut can leave a ref that names an empty object.
@@ -36,20 +36,43 @@ export async function git(cwd: string, args: string[], options: GitOptions = {})
 }
 
 /** Runs git where a failure is an answer. */
-export async function tryGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
-  const { exitCode, stdout, stderr, shortMessage } = await execa("git", [...GIT_FLAGS, ...args], {
-    cwd,
-    env: { ...GIT_ENV, ...options.env },
-    timeout: options.timeout,
-    ...(options.input === undefined ? { stdin: "ignore" } : { input: options.input }),
-    maxBuffer: 2 ** 29,
-    reject: false,
+export function tryGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
+  const child = spawnGit(cwd, args, options);
+  const output = { stdout: "", stderr: "" };
+  for (const name of ["stdout", "stderr"] as const) {
+    child[name].setEncoding("utf8").on("data", (text) => {
+      output[name] += text;
+    });
+  }
+  child.stdin.end(options.input);
+  return new Promise((resolve) => {
+    const end = (code: number | null, silence: string): void =>
+      resolve({
+        code: code ?? undefined,
+        stdout: output.stdout.replace(/\n$/, ""),
+        stderr: output.stderr.trim() || silence,
+      });
+    child.on("error", (error) => end(null, error.message));
+    // Its ssh may hold the pipes open after git has been ended.
+    child.on("exit", (code) => code === null && end(null, child.killed ? "it timed out" : "it was ended"));
+    child.on("close", (code) => end(code, ""));
   });
-  return { code: exitCode, stdout: stdout ?? "", stderr: stderr || (exitCode === undefined ? `${shortMessage}` : "") };
 }
 
-export function gitError(args: string[], { stderr, stdout }: GitResult): Error {
-  return new Error(`git ${args.find((arg) => /^[a-z-]+$/.test(arg))}: ${(stderr || stdout).trim()}`);
+/** Starting git is most of what a lane costs, and execa would double the price. */
+export function spawnGit(
+  cwd: string,
+  args: string[],
+  { env, timeout }: GitOptions = {},
+): ChildProcessWithoutNullStreams {
+  const child = spawn("git", [...FLAGS, ...args], { cwd, timeout, env: { ...process.env, ...ENV, ...env } });
+  // How git ended says more than a broken pipe does.
+  child.stdin.on("error", () => {});
+  return child;
+}
+
+export function gitError(args: string[], { stderr, stdout }: Omit<GitResult, "code">): Error {
+  return new Error(`git ${args.find((arg) => /^[a-z][a-z-]+$/.test(arg))}: ${(stderr || stdout).trim()}`);
 }
 
 /** The fields of output that was asked for with `-z`. */

@@ -1,14 +1,17 @@
 import { fastForward, type Place } from "./fast-forward.ts";
-import { gitError, tryGit } from "./git.ts";
 import { revParse } from "./objects.ts";
-import { refsUnder } from "./refs.ts";
+import { refsUnder, updateRefs } from "./refs.ts";
 import type { Upstream } from "./upstream.ts";
 
 const CLAIMS = "refs/abcd/reserved/";
+/** Listing the claims takes a process. One claim, which is what a swap turns on, is always read afresh. */
+const LISTED_FOR = 250;
 
 /** With no origin, the target is a branch of the checkout and claims are refs beside it. */
 export function localUpstream(place: Place): Upstream {
   const { root, target } = place;
+  let listing: { at: number; claims: Promise<Map<string, string>> } | undefined;
+  const claim = (name: string): Promise<string | undefined> => revParse(root, CLAIMS + name);
   return {
     refresh: async () => {},
     async tip() {
@@ -16,15 +19,23 @@ export function localUpstream(place: Place): Upstream {
       if (!tip) throw new Error(`the branch ${target} is gone`);
       return tip;
     },
-    claims: () => refsUnder(root, CLAIMS),
-    claim: (name) => revParse(root, CLAIMS + name),
+    async claims() {
+      if (!listing || Date.now() - listing.at > LISTED_FOR)
+        listing = { at: Date.now(), claims: refsUnder(root, CLAIMS) };
+      return listing.claims;
+    },
+    claim,
     async swap({ name, from, to }) {
-      const ref = CLAIMS + name;
-      const args = to ? ["update-ref", ref, to, from ?? ""] : ["update-ref", "-d", ref, from ?? ""];
-      const result = await tryGit(root, args);
-      if (result.code === 0) return "moved";
-      if ((await revParse(root, ref)) !== from) return "raced";
-      throw gitError(args, result);
+      try {
+        await updateRefs(root, { ref: CLAIMS + name, to, from: from ?? null });
+      } catch (error) {
+        if ((await claim(name)) === from) throw error;
+        return "raced";
+      }
+      const listed = await listing?.claims;
+      if (to) listed?.set(name, to);
+      else listed?.delete(name);
+      return "moved";
     },
     advance: (from, to) => fastForward(place, from, to),
   };

@@ -1,7 +1,7 @@
 import type { Context } from "../context.ts";
-import { changedPaths } from "../git/commits.ts";
 import { git } from "../git/git.ts";
 import { revParse } from "../git/objects.ts";
+import { changedPaths } from "../git/trees.ts";
 import { branchOf } from "../run/folders.ts";
 
 export const branchRef = (issue: string): string => `refs/heads/${branchOf(issue)}`;

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { activity } from "../activity.ts";
 import type { Context } from "../context.ts";
-import { git } from "../git/git.ts";
+import { updateRefs } from "../git/refs.ts";
 import { Fate, IssueId, Slot } from "../run/state.ts";
 import { branchRef, headOf, mergeBase, workOf } from "./branch.ts";
 
@@ -21,7 +21,7 @@ async function dropBranch(context: Context, issue: string, fate: Fate): Promise<
     const landed = fate.is === "landed" && context.notes.read(issue).offered === head;
     const base = landed ? head : await mergeBase(context, head, await context.upstream.tip());
     if (!landed && (await workOf(context, issue, base, head)).length > 0) return;
-    await git(context.run.root, ["update-ref", "-d", branchRef(issue), head]);
+    await updateRefs(context.run.root, { ref: branchRef(issue), to: undefined, from: head });
   }
   context.notes.forget(issue);
 }

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { activity } from "../activity.ts";
 import type { Context } from "../context.ts";
 import { makeCommit, merge } from "../git/commits.ts";
-import { git } from "../git/git.ts";
+import { updateRefs } from "../git/refs.ts";
 import { requireSpace } from "../run/disk.ts";
 import { IssueId, Slot } from "../run/state.ts";
 import type { Worktree } from "../worktrees/worktree.ts";
@@ -18,7 +18,7 @@ export const readyWorktree = activity(
       await worktree.save();
       const [tip, head] = await Promise.all([context.upstream.tip(), headOf(context, issue)]);
       const base = head ? await mergeBase(context, head, tip) : tip;
-      if (head && catchUp && base !== tip) await mergeTarget(context, issue, head, tip);
+      if (head && catchUp && base !== tip) await mergeTarget(context, issue, { base, head, tip });
       else context.notes.write(issue, { base });
       await moveIn(context, worktree, issue);
     });
@@ -34,8 +34,12 @@ export async function moveIn(context: Context, worktree: Worktree, issue: string
   }
 }
 
-async function mergeTarget({ run, notes, source }: Context, issue: string, head: string, tip: string): Promise<void> {
-  const { tree, conflicts: all } = await merge(run.root, head, tip);
+async function mergeTarget(
+  { run, notes, source }: Context,
+  issue: string,
+  { base, head, tip }: Record<"base" | "head" | "tip", string>,
+): Promise<void> {
+  const { tree, conflicts: all } = await merge(run.root, base, tip, head);
   // The record is written afresh when the implementer is done.
   const conflicts = all.filter((path) => !source.owns(issue, path));
   const text = `The target is merged in. These files conflict:\n${conflicts.join("\n")}`;
@@ -45,6 +49,6 @@ async function mergeTarget({ run, notes, source }: Context, issue: string, head:
     parents: [head, tip],
     message: `wip(${issue}): merge ${run.target}`,
   });
-  await git(run.root, ["update-ref", branchRef(issue), merged.id, head]);
+  await updateRefs(run.root, { ref: branchRef(issue), to: merged.id, from: head });
   notes.write(issue, { base: tip });
 }

@@ -5,6 +5,7 @@ import * as z from "zod";
 import { commitOf, makeCommit } from "../git/commits.ts";
 import { git, nulSeparated } from "../git/git.ts";
 import { revParse } from "../git/objects.ts";
+import { updateRefs } from "../git/refs.ts";
 import { LaunchSlot } from "../launches/slot.ts";
 import { branchOf, worktreePath } from "../run/folders.ts";
 import { makePrivateFolder } from "../run/home.ts";
@@ -96,7 +97,7 @@ export class Worktree {
     const parent = await commitOf(root, (await revParse(root, ref)) ?? head);
     const message = `wip(${issue}): what the lane holds`;
     const saved = tree === parent.tree ? parent : await makeCommit(root, { tree, parents: [parent.id], message });
-    await this.git(["update-ref", "--stdin"], `update ${ref} ${saved.id}\noption no-deref\nupdate HEAD ${saved.id}\n`);
+    await updateRefs(root, { ref, to: saved.id }, { ref: `worktrees/${path.basename(this.path)}/HEAD`, to: saved.id });
     this.#note({ head: saved.id, condition: "saved" });
     return saved;
   }

@@ -1,8 +1,8 @@
 import { Claims } from "../../activities/claims/claims.ts";
 import { holderId } from "../../activities/claims/identity.ts";
 import { findCheckout } from "../../activities/git/checkout.ts";
-import { git } from "../../activities/git/git.ts";
 import { revParse } from "../../activities/git/objects.ts";
+import { updateRefs } from "../../activities/git/refs.ts";
 import { branchRef } from "../../activities/lanes/branch.ts";
 import { Notebook } from "../../activities/lanes/notes.ts";
 import { Refusal } from "../../activities/refusal.ts";
@@ -44,7 +44,7 @@ async function dropWork({ root, folder }: Ground, issue: string): Promise<string
   const run = readRunFile(folder);
   if (run) dropSavedLane(run, issue);
   const head = await revParse(root, branchRef(issue));
-  if (head) await git(root, ["update-ref", "-d", branchRef(issue), head]);
+  if (head) await updateRefs(root, { ref: branchRef(issue), to: undefined, from: head });
   new Notebook(folder).forget(issue);
   return head;
 }

@@ -25,7 +25,9 @@ console.log(`${os.cpus().length} cores of ${os.cpus()[0].model}, Node ${process.
 console.log("| workload | measured | target | met |\n|---|---|---|---|");
 for (const name of positionals.length > 0 ? positionals : Object.keys(WORKLOADS)) {
   if (!WORKLOADS[name]) throw new Error(`The workloads are ${Object.keys(WORKLOADS).join(", ")}`);
-  for await (const [workload, measured, target, met] of WORKLOADS[name]({ repeats: values.repeats && Number(values.repeats) })) {
+  for await (const [workload, measured, target, met] of WORKLOADS[name]({
+    repeats: values.repeats && Number(values.repeats),
+  })) {
     console.log(`| ${workload} | ${measured} | ${target} | ${met ? "yes" : "no"} |`);
   }
 }

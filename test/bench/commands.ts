@@ -28,5 +28,10 @@ export async function* commands() {
 export async function* dryRun() {
   const of = (issues) => inWorld({ issues }, (world) => time(world, [CLI, "drain", "--dry-run"], 5));
   const [small, large] = [await of(1000), await of(10_000)];
-  yield ["`--dry-run` on 1,000 and 10,000 issues", `${ms(small)} and ${ms(large)}`, "1.5 s, and linear", large <= 1500 && large <= small * 10];
+  yield [
+    "`--dry-run` on 1,000 and 10,000 issues",
+    `${ms(small)} and ${ms(large)}`,
+    "1.5 s, and linear",
+    large <= 1500 && large <= small * 10,
+  ];
 }

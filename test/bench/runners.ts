@@ -18,7 +18,11 @@ export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(va
 /** Gives `use` a world whose agent takes `seconds[n - 1]` over task n. */
 export async function inWorld({ seconds = [], issues = seconds.length, settings = {}, ...options }, use) {
   const world = new World({ issues, settings: { check: false, review: false, ...settings }, ...options });
-  world.write("../bin/claude", `#!/bin/bash\nWORLD='${world.root}'\nsource '${import.meta.dirname}/agent.bash'\n`, 0o755);
+  world.write(
+    "../bin/claude",
+    `#!/bin/bash\nWORLD='${world.root}'\nsource '${import.meta.dirname}/agent.bash'\n`,
+    0o755,
+  );
   world.write("../seconds", seconds.join("\n"));
   // As a clone would have it.
   world.sh("git gc -q");
@@ -36,18 +40,27 @@ async function timed(world, tasks, run) {
   const wall = Date.now() / 1000 - typed;
   const done = world.sh("git ls-tree --name-only main", world.target).match(/^task-/gm)?.length;
   if (done !== tasks) throw new Error(`${done} of ${tasks} tasks are on the target`);
-  const starts = world.read("../started").trim().split("\n").map((line) => Number(line.split(" ")[1]));
+  const starts = world
+    .read("../started")
+    .trim()
+    .split("\n")
+    .map((line) => Number(line.split(" ")[1]));
   return { wall, first: Math.min(...starts) - typed };
 }
 
 export const abcd = (world, tasks, lanes) => timed(world, tasks, () => world.drive(`--lanes ${lanes} --max ${tasks}`));
 
 export function ralphy(world, tasks, lanes) {
-  const list = Array.from({ length: tasks }, (_, index) => `  - { title: "Task ${index + 1} is not done", completed: false, parallel_group: 1 }`);
+  const list = Array.from(
+    { length: tasks },
+    (_, index) => `  - { title: "Task ${index + 1} is not done", completed: false, parallel_group: 1 }`,
+  );
   world.write("tasks.yaml", `tasks:\n${list.join("\n")}\n`);
   world.sh("git rm -qr .abcd && git add tasks.yaml && git commit -qm Tasks");
   const args = [RALPHY, "--yaml", "tasks.yaml", "--no-browser", "--parallel", "--max-parallel", `${lanes}`];
-  return timed(world, tasks, () => once(spawn(process.execPath, args, { cwd: world.repo, env: world.env, stdio: "ignore" }), "exit"));
+  return timed(world, tasks, () =>
+    once(spawn(process.execPath, args, { cwd: world.repo, env: world.env, stdio: "ignore" }), "exit"),
+  );
 }
 
 /** The same order on the same lanes, with no overhead. */

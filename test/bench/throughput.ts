@@ -16,14 +16,24 @@ export async function* mixed({ repeats = 5 }) {
   const figures = `${s(of(({ ours }) => ours.wall))}; ralphy ${s(of(({ theirs }) => theirs.wall))}; ratio ${ratio.toFixed(2)}`;
   yield ["96 tasks, 8 lanes, log-normal", figures, "ratio 0.5", ratio <= 0.5];
   const over = of(({ ours, best }) => (ours.wall - ours.first) / best - 1);
-  yield ["the same, from the first launch", `${(over * 100).toFixed(0)}% over the ideal of ${s(of(({ best }) => best))}`, "15%", over <= 0.15];
+  yield [
+    "the same, from the first launch",
+    `${(over * 100).toFixed(0)}% over the ideal of ${s(of(({ best }) => best))}`,
+    "15%",
+    over <= 0.15,
+  ];
 }
 
 export async function* instant({ repeats = 3 }) {
   const runs = [];
   for (let run = 0; run < repeats; run++) runs.push(await both(Array(100).fill(0), 4));
   const [ours, theirs] = ["ours", "theirs"].map((who) => median(runs.map((run) => run[who].wall)));
-  yield ["100 instant tasks, 4 lanes", `${s(ours)}; ralphy ${s(theirs)}; ratio ${(ours / theirs).toFixed(2)}`, "ratio 1; the goal is 0.5", ours <= theirs];
+  yield [
+    "100 instant tasks, 4 lanes",
+    `${s(ours)}; ralphy ${s(theirs)}; ratio ${(ours / theirs).toFixed(2)}`,
+    "ratio 1; the goal is 0.5",
+    ours <= theirs,
+  ];
 }
 
 export async function* checks() {
@@ -37,7 +47,8 @@ export async function* checks() {
 
 export async function* cold({ repeats = 5 }) {
   const firsts = [];
-  for (let run = 0; run < repeats; run++) firsts.push((await inWorld({ seconds: [0] }, (world) => abcd(world, 1, 2))).first);
+  for (let run = 0; run < repeats; run++)
+    firsts.push((await inWorld({ seconds: [0] }, (world) => abcd(world, 1, 2))).first);
   yield ["cold `abcd drain` to the first agent", `${median(firsts).toFixed(2)} s`, "2 s", median(firsts) <= 2];
 }
 
@@ -45,7 +56,11 @@ export async function* ledger() {
   const each = (issues) =>
     inWorld({ issues }, async (world) => {
       await abcd(world, 40, 2);
-      const starts = world.read("../started").trim().split("\n").map((line) => Number(line.split(" ")[1]));
+      const starts = world
+        .read("../started")
+        .trim()
+        .split("\n")
+        .map((line) => Number(line.split(" ")[1]));
       // The first lanes make their worktrees, which later ones reuse.
       return ((starts[39] - starts[9]) / 30) * 1000;
     });
