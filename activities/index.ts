@@ -2,10 +2,10 @@ import { noteFailedCheck, readTarget, runOnCommit, setUpLane } from "./checks/ch
 import type { Context } from "./context.ts";
 import { recordEvidence } from "./evidence/evidence.ts";
 import { pushBatch, stackLanes } from "./landing/merge.ts";
-import { claimIssue, releaseClaims, renewClaims } from "./lanes/claim.ts";
-import { closeLane } from "./lanes/close.ts";
+import { releaseClaims, renewClaims } from "./lanes/claim.ts";
+import { closeLanes } from "./lanes/close.ts";
 import { findWork } from "./lanes/find-work.ts";
-import { readyWorktree } from "./lanes/ready.ts";
+import { openLane } from "./lanes/open.ts";
 import { runRole } from "./lanes/run-role.ts";
 import { killIfOverdue } from "./launches/deadline.ts";
 import { probe } from "./launches/probe.ts";
@@ -14,7 +14,7 @@ import { notify } from "./run/notify.ts";
 
 const ACTIVITIES = {
   ...{ restore, readOrders, checkpoint, notify, saveLanes, removeWorktrees },
-  ...{ findWork, claimIssue, renewClaims, releaseClaims, readyWorktree, closeLane },
+  ...{ findWork, openLane, renewClaims, releaseClaims, closeLanes },
   ...{ runRole, probe, killIfOverdue, recordEvidence },
   ...{ setUpLane, runOnCommit, noteFailedCheck, readTarget },
   ...{ stackLanes, pushBatch },

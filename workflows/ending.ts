@@ -35,13 +35,10 @@ export async function endRun(run: Run, ending: NonNullable<State["ending"]>): Pr
 async function giveUpClaims(run: Run): Promise<void> {
   const { state } = run;
   const inWork = state.lanes.filter(({ fate, pullRequest }) => !fate && !pullRequest).map(({ issue }) => issue);
+  const settled = state.lanes.filter(({ fate }) => fate);
   await Promise.all([
     inWork.length > 0 && attempt(run.act("Release the claims").releaseClaims(inWork)),
-    ...state.lanes.map(async ({ issue, slot, fate }) => {
-      if (!fate) return;
-      const closing = run.act(`Close the lane of ${issue}`).closeLane({ issue, slot, fate });
-      if (await attempt(closing.then(() => true))) state.lanes = state.lanes.filter((lane) => lane.issue !== issue);
-    }),
+    settled.length > 0 && attempt(run.closer.closeNow(run.act("Close the lanes that are settled"), settled)),
   ]);
 }
 

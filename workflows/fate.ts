@@ -2,7 +2,7 @@ import type { Fate, Lane } from "./contract.ts";
 import type { Run } from "./run.ts";
 import { gotStuck, gotThrough } from "./streak.ts";
 
-/** Decides how a lane ends. What that leaves to do is done by `closeLane`. */
+/** Decides how a lane ends. What that leaves to do is the closer's. */
 export function settle(run: Run, lane: Lane, fate: Fate): void {
   const { state } = run;
   const { issue, title } = lane;
@@ -18,14 +18,4 @@ export function settle(run: Run, lane: Lane, fate: Fate): void {
     else gotThrough(run);
   } else if (lane.begun) run.tell({ event: "dropped", issue, reason: fate.reason });
   if (!lane.begun && fate.is !== "handed-back") state.opened -= 1;
-  run.changes += 1;
-}
-
-export async function closeLane(run: Run, lane: Lane, fate: Fate): Promise<void> {
-  const { issue, slot } = lane;
-  run.waits.end(`${issue}-setup`);
-  await run.persist(issue, `Close the lane of ${issue}`, (act) => act.closeLane({ issue, slot, fate }));
-  run.state.lanes = run.state.lanes.filter((other) => other !== lane);
-  run.changes += 1;
-  run.checkpoint.touch();
 }

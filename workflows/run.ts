@@ -8,6 +8,7 @@ import {
 } from "@temporalio/workflow";
 import { Checkpoint, locally } from "./checkpoint.ts";
 import { Checks } from "./checks.ts";
+import { Closer } from "./closer.ts";
 import type { Activities, Ending, Happening, News, Rules, State } from "./contract.ts";
 import { type Landing, landingFor } from "./landing/landing.ts";
 import { heed } from "./orders.ts";
@@ -29,6 +30,7 @@ export class Run {
   readonly waits = new Waits(this);
   readonly account = new Account(this);
   readonly target = new Target(this);
+  readonly closer = new Closer(this);
   readonly checks: Checks;
   readonly landing: Landing;
   #fault: unknown;

@@ -6,6 +6,8 @@ import { machineIsSuspect } from "./streak.ts";
 import type { Trouble } from "./waits/policy.ts";
 
 const MAX_WITH_NO_BOUND = 8;
+/** Lanes that open in quick succession share one look at the queue. */
+const FRESH = 1000;
 
 /** Keeps every place filled and one more lane ready, until there is nothing left to open or wait for. */
 export async function schedule(run: Run): Promise<void> {
@@ -20,20 +22,23 @@ export async function schedule(run: Run): Promise<void> {
   // Those with a launch running get their places back first.
   for (const lane of [...state.lanes].sort((one, other) => Number(!one.launch) - Number(!other.launch))) start(lane);
 
+  let seen: { changes: number; at: number; queue: Queue } | undefined;
   while (true) {
     await condition(() => room(run) > 0 || isIdle(run));
     if (allowance(run) <= 0) return run.end(run.orders.stop ? "stop" : "cap");
-    const { changes } = run;
+    if (!seen?.queue.next.length || seen.changes !== run.changes || Date.now() - seen.at > FRESH) {
+      const shunned = [...refusals].flatMap(([issue, times]) => (times > 1 ? issue : []));
+      seen = { changes: run.changes, at: Date.now(), queue: await look(run, shunned) };
+      state.queued = seen.queue.free;
+    }
+    const { changes, queue } = seen;
     const changed = (): boolean => run.changes !== changes;
-    const queue = await look(
-      run,
-      [...refusals].flatMap(([issue, times]) => (times > 1 ? issue : [])),
-    );
-    const next = queue.next.slice(0, Math.max(0, room(run)));
-    state.queued = queue.free;
+    const next = queue.next.splice(0, Math.max(0, room(run)));
 
-    if (next.length > 0 && Date.now() < (state.waits.machine?.nextLook ?? 0)) await waits.sitOut("machine");
-    else if (next.length > 0) {
+    if (next.length > 0 && Date.now() < (state.waits.machine?.nextLook ?? 0)) {
+      seen = undefined;
+      await waits.sitOut("machine");
+    } else if (next.length > 0) {
       waits.end("queue");
       for (const issue of next) start(open(run, issue));
     } else if (!changed()) {
@@ -45,6 +50,7 @@ export async function schedule(run: Run): Promise<void> {
         await run.sleepUntil(Date.now() + pause, "Until the next look for work", () => changed() || isIdle(run));
       }
       if (!changed()) refusals.clear();
+      seen = undefined;
     }
   }
 }
@@ -54,7 +60,7 @@ function look(run: Run, shunned: string[]): Promise<Queue> {
   const issuesOf = (list: { issue: string }[]): string[] => list.map(({ issue }) => issue);
   return run.persist("source", "Look for work", ({ findWork }) =>
     findWork({
-      count: Math.max(0, room(run)),
+      count: run.rules.lanes + 1,
       inWork: issuesOf(state.lanes),
       saved: issuesOf(state.saved),
       stuck: issuesOf(state.handedBack.filter(({ kind }) => kind === "stuck")),

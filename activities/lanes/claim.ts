@@ -1,34 +1,22 @@
 import * as z from "zod";
 import { activity } from "../activity.ts";
 import type { Context } from "../context.ts";
-import { type Fate, IssueId, ObjectId, Slot } from "../run/state.ts";
-import { findLanding, headOf } from "./branch.ts";
+import { type Fate, IssueId } from "../run/state.ts";
+import { findLanding } from "./branch.ts";
 
 const FINISHED: Fate = { is: "dropped", reason: "it was finished elsewhere" };
 const TAKEN: Fate = { is: "dropped", reason: "another drain has it" };
 
-/** `moved`: a saved lane's work is no longer what was checked or reviewed, because the person has added to it. */
-export const claimIssue = activity(
-  z.object({ issue: IssueId, slot: Slot.nullable(), head: ObjectId.nullable() }),
-  async (context, { issue, slot, head }): Promise<Fate | { is: "claimed"; until: number; moved: boolean }> => {
-    const { upstream, source, claims, worktrees } = context;
-    const found = await source.read(issue, await upstream.tip());
-    const until = found && (await claims.hold(found));
-    await upstream.refresh();
-    const fate = await fateOf(context, issue);
-    if (fate || !found || !until) return fate ?? TAKEN;
-    if ((await claims.standings())(found).is !== "free") return TAKEN;
-
-    const worktree = slot === null ? undefined : worktrees.at(slot);
-    await worktree?.slot.exclusively(async () => {
-      const { tenancy } = worktree;
-      const inPlace = tenancy?.issue === issue && tenancy.head === (await headOf(context, issue));
-      if (inPlace && tenancy.condition === "saved") worktree.mark("edited");
-      await worktree.save();
-    });
-    return { is: "claimed", until, moved: head !== null && head !== (await headOf(context, issue)) };
-  },
-);
+/** Claims an issue and confirms that against a fresh look. Gives when the claim ends, or why there is no lane. */
+export async function claim(context: Context, issue: string): Promise<number | Fate> {
+  const { upstream, source, claims } = context;
+  const found = await source.read(issue, await upstream.tip());
+  const until = found && (await claims.hold(found));
+  await upstream.refresh();
+  const fate = await fateOf(context, issue);
+  if (fate || !found || !until) return fate ?? TAKEN;
+  return (await claims.standings())(found).is === "free" ? until : TAKEN;
+}
 
 /** Why a lane should spend no more, by what was last learnt of the target and the claims. */
 export async function fateOf(context: Context, issue: string): Promise<Fate | undefined> {

@@ -5,15 +5,18 @@ import { updateRefs } from "../git/refs.ts";
 import { Fate, IssueId, Slot } from "../run/state.ts";
 import { branchRef, headOf, mergeBase, workOf } from "./branch.ts";
 
-/** Gives up a lane's worktree and claim, and its branch unless that holds work that has not landed. */
-export const closeLane = activity(
-  z.object({ issue: IssueId, slot: Slot.nullable(), fate: Fate }),
-  async (context, { issue, slot, fate }): Promise<void> => {
-    const worktree = slot === null ? undefined : context.worktrees.at(slot);
-    await worktree?.slot.exclusively(() => (worktree.tenancy?.issue === issue ? worktree.save() : undefined));
-    await Promise.all([dropBranch(context, issue, fate), giveUpClaim(context, issue, fate)]);
-  },
-);
+const Closing = z.object({ issue: IssueId, slot: Slot.nullable(), fate: Fate });
+
+/** Gives up each lane's worktree and claim, and its branch unless that holds work that has not landed. */
+export const closeLanes = activity(z.array(Closing), async (context, lanes): Promise<void> => {
+  await Promise.all(lanes.map((lane) => closeLane(context, lane)));
+});
+
+async function closeLane(context: Context, { issue, slot, fate }: z.infer<typeof Closing>): Promise<void> {
+  const worktree = slot === null ? undefined : context.worktrees.at(slot);
+  await worktree?.slot.exclusively(() => (worktree.tenancy?.issue === issue ? worktree.save() : undefined));
+  await Promise.all([dropBranch(context, issue, fate), giveUpClaim(context, issue, fate)]);
+}
 
 async function dropBranch(context: Context, issue: string, fate: Fate): Promise<void> {
   const head = await headOf(context, issue);

@@ -1,29 +1,25 @@
-import * as z from "zod";
-import { activity } from "../activity.ts";
 import type { Context } from "../context.ts";
 import { makeCommit, merge } from "../git/commits.ts";
 import { updateRefs } from "../git/refs.ts";
 import { requireSpace } from "../run/disk.ts";
-import { IssueId, Slot } from "../run/state.ts";
 import type { Worktree } from "../worktrees/worktree.ts";
 import { baseOf, branchRef, headOf, mergeBase } from "./branch.ts";
 
 /** With `catchUp` the target is merged in, and any conflict is left in the files for the implementer. */
-export const readyWorktree = activity(
-  z.object({ issue: IssueId, slot: Slot, catchUp: z.boolean() }),
-  (context, { issue, slot, catchUp }): Promise<void> => {
-    const worktree = context.worktrees.at(slot);
-    return worktree.slot.exclusively(async () => {
-      requireSpace(context.run.folder, context.run.gitDir);
-      await worktree.save();
-      const [tip, head] = await Promise.all([context.upstream.tip(), headOf(context, issue)]);
-      const base = head ? await mergeBase(context, head, tip) : tip;
-      if (head && catchUp && base !== tip) await mergeTarget(context, issue, { base, head, tip });
-      else context.notes.write(issue, { base });
-      await moveIn(context, worktree, issue);
-    });
-  },
-);
+export async function readyWorktree(
+  context: Context,
+  worktree: Worktree,
+  issue: string,
+  catchUp: boolean,
+): Promise<void> {
+  requireSpace(context.run.folder, context.run.gitDir);
+  await worktree.save();
+  const [tip, head] = await Promise.all([context.upstream.tip(), headOf(context, issue)]);
+  const base = head ? await mergeBase(context, head, tip) : tip;
+  if (head && catchUp && base !== tip) await mergeTarget(context, issue, { base, head, tip });
+  else context.notes.write(issue, { base });
+  await moveIn(context, worktree, issue);
+}
 
 /** Makes the worktree hold the lane, unless it does. */
 export async function moveIn(context: Context, worktree: Worktree, issue: string): Promise<void> {

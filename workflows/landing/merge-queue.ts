@@ -1,4 +1,5 @@
 import { condition } from "@temporalio/workflow";
+import { named } from "../closer.ts";
 import type { Commit, Lane, Step } from "../contract.ts";
 import type { Run } from "../run.ts";
 import type { Landing } from "./landing.ts";
@@ -50,9 +51,9 @@ export class MergeQueue implements Landing {
     const [only, second] = places;
     if (!only || (!second && this.#isParked(only))) return;
     const run = this.#run;
-    const issues = places.map(({ lane }) => lane.issue);
-    const { tip, stacked, settled } = await run.persist("landing", `Stack ${named(issues)} on the target`, (act) =>
-      act.stackLanes(issues),
+    const lanes = places.map(({ lane }) => lane);
+    const { tip, stacked, settled } = await run.persist("landing", `Stack ${named(lanes)} on the target`, (act) =>
+      act.stackLanes(lanes.map(({ issue }) => issue)),
     );
     for (const { issue, step } of settled) this.#settle(issue, step);
     const top = stacked.at(-1)?.commit;
@@ -80,7 +81,7 @@ export class MergeQueue implements Landing {
   }
 
   async #push(stacked: { issue: string; commit: Commit }[], top: Commit): Promise<void> {
-    const summary = `Land ${named(stacked.map(({ issue }) => issue))}`;
+    const summary = `Land ${named(stacked)}`;
     const pushed = await this.#run.persist("landing", summary, (act) => act.pushBatch({ commit: top.id }));
     this.#lostRaces = pushed === "landed" ? 0 : this.#lostRaces + 1;
     if (pushed === "stale") return;
@@ -97,5 +98,3 @@ export class MergeQueue implements Landing {
     return failedOn === this.#run.state.target.red;
   }
 }
-
-const named = (issues: string[]): string => (issues.length > 3 ? `${issues.length} lanes` : issues.join(", "));
