@@ -5,6 +5,7 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { signal } from "../activities/processes/identity.ts";
 import { lockHolder, tryLock } from "../activities/processes/lock.ts";
+import { giveUpRoom, setAsideRoom } from "../activities/run/disk.ts";
 import { writeJson } from "../activities/run/json-file.ts";
 import { missingVariables, type RunFile, readRunFile } from "../activities/run/run-file.ts";
 import { built, type Host, hostFile, lockOf, logFile } from "./host.ts";
@@ -33,6 +34,7 @@ async function keep(run: RunFile): Promise<void> {
       // On a full disk `abcd status` says so itself.
     }
   };
+  setAsideRoom(folder);
   const letSleep = run.settings.keepAwake ? keepAwake() : undefined;
   const orphan = lockHolder(lockOf(run, "worker"));
   if (orphan) signal(orphan, "SIGKILL");
@@ -44,6 +46,7 @@ async function keep(run: RunFile): Promise<void> {
     await sleep(Math.min(100 * 2 ** failures, LONGEST_PAUSE));
   }
   letSleep?.();
+  giveUpRoom(folder);
   if (binary) await leaveServer();
   rmSync(path.join(folder, "trash"), { recursive: true, force: true, maxRetries: 3 });
   // It stayed until now so that a keeper killed while clearing up would still be replaced.
@@ -68,8 +71,7 @@ async function serve(run: RunFile, hear: (report: Report) => void): Promise<Chil
     worker.send({ address: server?.address }, () => {});
     watch = setInterval(() => server && !isHealthy(server) && worker.kill("SIGKILL"), WATCH);
   } catch (error) {
-    hear({ is: "fault", reason: (error as Error).message });
-    worker.kill("SIGKILL");
+    worker.send({ fault: (error as Error).message }, () => {});
   }
   return over.finally(() => clearInterval(watch));
 }

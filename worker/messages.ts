@@ -1,7 +1,7 @@
 import * as z from "zod";
 
-/** From the keeper, once the server is up. The worker loads meanwhile. */
-export const Serve = z.object({ address: z.string().optional() });
+/** From the keeper, once the server is up or has failed to start. The worker loads meanwhile. */
+export const Serve = z.object({ address: z.string().optional(), fault: z.string().optional() });
 
 export const Report = z.discriminatedUnion("is", [
   z.object({ is: z.enum(["running", "terminated", "finished"]) }),

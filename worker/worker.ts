@@ -7,9 +7,9 @@ import { type Context, contextOf } from "../activities/context.ts";
 import { createActivities } from "../activities/index.ts";
 import { withLock } from "../activities/processes/lock.ts";
 import { hasEnded, readCheckpoint } from "../activities/run/checkpoint.ts";
-import { missingVariables, readRunFile } from "../activities/run/run-file.ts";
+import { currentOrders, isOver, missingVariables, readRunFile } from "../activities/run/run-file.ts";
 import { oneLine } from "../activities/text.ts";
-import { built, lockOf, spawnKeeper, workflowIdOf } from "./host.ts";
+import { built, lockOf, readHost, spawnKeeper, workflowIdOf } from "./host.ts";
 import { leaveCleanly, mendAfterKill } from "./mend.ts";
 import { type Report, Serve } from "./messages.ts";
 import { Pulse } from "./pulse.ts";
@@ -42,7 +42,10 @@ async function host(context: Context): Promise<void> {
   await mendAfterKill(context);
   if (!hasEnded(readCheckpoint(run))) {
     const pulse = new Pulse(context);
-    await Promise.race([serve(context, pulse), pulse.overdue]);
+    await Promise.race([serve(context, pulse), pulse.overdue]).catch((error) => {
+      // A run that is over does not wait for a server that the last worker could not reach either.
+      if (!isOver(currentOrders(run)) || !readHost(run)?.fault) throw error;
+    });
   }
   // Whatever kept the workflow from its own ending, no agent may outlive the run.
   if (!hasEnded(readCheckpoint(run))) await context.worktrees.saveAll();
@@ -50,7 +53,8 @@ async function host(context: Context): Promise<void> {
 }
 
 async function serve(context: Context, pulse: Pulse): Promise<void> {
-  const { address } = Serve.parse((await told)[0]);
+  const { address, fault } = Serve.parse((await told)[0]);
+  if (fault) throw new Error(fault);
   const missing = missingVariables(context.run).filter((name) => name.startsWith("TEMPORAL_"));
   if (!address && missing.length > 0) {
     const reason = `the run began with ${missing.join(", ")} set, and no value is ever stored; set it and type: abcd resume`;

@@ -1,4 +1,6 @@
-import { statfsSync } from "node:fs";
+import { randomBytes } from "node:crypto";
+import { rmSync, statfsSync, writeFileSync } from "node:fs";
+import path from "node:path";
 import { Obstacle } from "../obstacle.ts";
 
 /** Below this a failure is more likely the disk's than the work's, and what is left is kept for saving it. */
@@ -15,4 +17,13 @@ export function fullDisk(...folders: string[]): string | undefined {
 export function requireSpace(...folders: string[]): void {
   const reason = fullDisk(...folders);
   if (reason) throw new Obstacle("outage", reason);
+}
+
+/** So that an order to stop can be written on a full disk. Random, because zeros may take no room. */
+export function setAsideRoom(folder: string): void {
+  if (!fullDisk(folder)) writeFileSync(path.join(folder, "spare"), randomBytes(2 * 2 ** 20));
+}
+
+export function giveUpRoom(folder: string): void {
+  rmSync(path.join(folder, "spare"), { force: true });
 }

@@ -2,6 +2,7 @@ import path from "node:path";
 import * as z from "zod";
 import { withLock } from "../processes/lock.ts";
 import { Settings } from "../settings/schema.ts";
+import { fullDisk, giveUpRoom } from "./disk.ts";
 import { readJson, writeJson } from "./json-file.ts";
 import { IssueId } from "./state.ts";
 
@@ -61,6 +62,7 @@ export const isOver = ({ stop, until }: Orders, by: number = Date.now()): boolea
   stop === "now" || (until !== null && by >= until);
 
 export function giveOrders(run: RunFile, change: (orders: Orders) => Partial<Orders>): Promise<void> {
+  if (fullDisk(run.folder)) giveUpRoom(run.folder);
   return withLock(path.join(run.folder, "locks", "orders"), async () => {
     const current = readRunFile(run.folder);
     if (current?.id === run.id) writeRunFile({ ...current, orders: { ...current.orders, ...change(current.orders) } });
