@@ -47,7 +47,8 @@ export async function schedule(run: Run): Promise<void> {
       if (trouble) await waits.sitOut("queue", trouble, changed);
       else {
         const pause = queue.heldElsewhere > 0 ? run.rules.waits.first : run.rules.waits.cap;
-        await run.sleepUntil(Date.now() + pause, "Until the next look for work", () => changed() || isIdle(run));
+        const early = (): boolean => changed() || isIdle(run) || (queue.next.length > 0 && room(run) > 0);
+        await run.sleepUntil(Date.now() + pause, "Until the next look for work", early);
       }
       if (!changed()) refusals.clear();
       seen = undefined;
