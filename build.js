@@ -5,7 +5,13 @@ import { build } from "esbuild";
 
 await rm("dist", { recursive: true, force: true });
 await build({
-  entryPoints: ["cli/abcd.ts", "cli/demo/scripted-agent.ts", "worker/keeper.ts", "worker/worker.ts"],
+  entryPoints: [
+    "cli/abcd.ts",
+    "cli/demo/scripted-agent.ts",
+    "worker/keeper.ts",
+    "worker/ui-keeper.ts",
+    "worker/worker.ts",
+  ],
   entryNames: "[name]",
   outdir: "dist",
   bundle: true,

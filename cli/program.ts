@@ -83,6 +83,21 @@ export function program(): Command {
     .option(...JSON_FLAG)
     .action(async (options) => (await import("./commands/status.ts")).status(options));
 
+  command("logs", "show the run's events, or what one lane's agents did", "abcd logs", "abcd logs iss-7 --follow")
+    .argument("[issue]")
+    .option("-f, --follow", "go on until the run ends")
+    .option("--json", "print one event a line")
+    .action(async (issue, options) => (await import("./commands/logs.ts")).logs(issue, options));
+
+  command("report", "sum up the last run", "abcd report", "abcd report --html run.html")
+    .option("--html <file>", "write one page with the run's timeline")
+    .option(...JSON_FLAG)
+    .action(async (options) => (await import("./commands/report.ts")).report(options));
+
+  command("ui", "open the run in Temporal's Web UI", "abcd ui")
+    .option(...JSON_FLAG)
+    .action(async (options) => (await import("./commands/ui.ts")).ui(options));
+
   command("stop", "end the run now, with its lanes saved", "abcd stop", "abcd stop --finish")
     .option("--finish", "let the lanes in work finish first")
     .option(...JSON_FLAG)

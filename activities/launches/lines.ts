@@ -17,7 +17,7 @@ export class Lines {
   }
 
   /** Gives each line that was completed since the last call. With `toEnd`, an unfinished last line too. */
-  async read(onLine: (line: string) => void, toEnd = false): Promise<void> {
+  async read(onLine: (line: string) => void, toEnd = false, pause: () => Promise<unknown> = breathe): Promise<void> {
     const size = statSync(this.#file, { throwIfNoEntry: false })?.size ?? 0;
     if (size <= (toEnd ? this.#lineStart : this.#offset)) return;
     const descriptor = openSync(this.#file, "r");
@@ -37,7 +37,7 @@ export class Lines {
           this.#lineStart = this.#offset + at + 1;
         }
         this.#offset += chunk.length;
-        if (this.#offset < size) await breathe();
+        if (this.#offset < size) await pause();
       }
       if (toEnd) {
         give(this.#offset, buffer);

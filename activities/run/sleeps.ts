@@ -11,6 +11,13 @@ const Sleep = z.object({ from: z.number(), to: z.number() });
 export type Sleep = z.infer<typeof Sleep>;
 const Saved = z.object({ awakeAt: z.number(), sleeps: z.array(Sleep) });
 
+const fileOf = (run: RunRef): string => runPath(run, "sleeps.json");
+
+export const readSleeps = (run: RunRef): Sleep[] => readJson(fileOf(run), Saved)?.sleeps ?? [];
+
+export const asleepSince = (sleeps: Sleep[], start: number): number =>
+  sleeps.reduce((sum, { from, to }) => sum + Math.max(0, to - Math.max(from, start)), 0);
+
 /** The spans in which the run could do nothing, found as gaps in a one-second tick. */
 export class Sleeps {
   readonly #file: string;
@@ -19,7 +26,7 @@ export class Sleeps {
   #savedAt = 0;
 
   constructor(run: RunRef) {
-    this.#file = runPath(run, "sleeps.json");
+    this.#file = fileOf(run);
     const saved = readJson(this.#file, Saved);
     this.#sleeps = saved?.sleeps ?? [];
     // The last worker may have ticked this long after it saved.
@@ -36,8 +43,7 @@ export class Sleeps {
   }
 
   awakeSince(start: number): number {
-    const asleep = this.tick().reduce((sum, { from, to }) => sum + Math.max(0, to - Math.max(from, start)), 0);
-    return Date.now() - start - asleep;
+    return Date.now() - start - asleepSince(this.tick(), start);
   }
 
   #save(): void {

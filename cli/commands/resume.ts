@@ -6,7 +6,7 @@ import { checkoutsFolder } from "../../activities/run/folders.ts";
 import { readRunFile } from "../../activities/run/run-file.ts";
 import { carryOn } from "../run/carry-on.ts";
 import { host, refuseInsideLaunch } from "../run/host.ts";
-import { isInProgress, observe, runHere } from "../run/observe.ts";
+import { isInProgress, lastRun, observe } from "../run/observe.ts";
 import { statusJson, statusText } from "../views/status.ts";
 
 export async function resume(options: { drive?: boolean; all?: boolean; json?: boolean }): Promise<void> {
@@ -14,9 +14,7 @@ export async function resume(options: { drive?: boolean; all?: boolean; json?: b
   if (options.all && options.drive)
     throw new Refusal("--drive shows one run, and --all resumes every one.", "Leave one of them out.");
   if (options.all) return resumeAll(options);
-  const run = runHere();
-  if (!run)
-    throw new Refusal("No run has been started in this checkout, so there is none to resume.", "Start one: abcd drain");
+  const run = lastRun();
   if (isInProgress(run)) return carryOn(run, { ...options, after: readCheckpoint(run).events });
   const seen = observe(run);
   console.log(options.json ? JSON.stringify(statusJson(seen)) : `There is nothing to resume.\n${statusText(seen)}`);

@@ -3,11 +3,13 @@ import { Journal } from "../../activities/run/journal.ts";
 import { giveOrders, type RunFile } from "../../activities/run/run-file.ts";
 import type { Ending } from "../../activities/run/state.ts";
 import { readHost } from "../../worker/host.ts";
+import { isLiveTerminal } from "../views/style.ts";
 import { type View, viewFor } from "../views/view.ts";
 import { host, hostsGone } from "./host.ts";
 import { type Observed, observe } from "./observe.ts";
 
-const POLL = 100;
+/** Often while things happen, and less so through a week of waiting. */
+const POLL = { busy: 100, quiet: 250 };
 const EXIT_CODES: Partial<Record<Ending, number>> = { refused: 2, limit: 3, outage: 3, account: 3, queue: 3 };
 
 interface Following {
@@ -22,14 +24,15 @@ export async function follow(run: RunFile, view: View, { after, revive }: Follow
   const journal = new Journal(run);
   while (true) {
     const seen = observe(run);
-    for (const entry of await journal.read()) if (entry.seq > after) view.event(entry, seen);
+    const entries = await journal.read();
+    for (const entry of entries) if (entry.seq > after) view.event(entry, seen);
     if (seen.condition === "interrupted" && revive && readHost(run)?.phase !== "terminated") await host(run);
     else if (seen.condition === "ended" || seen.condition === "interrupted") {
       view.end(seen);
       return seen;
     }
     view.tick(seen);
-    await sleep(POLL);
+    await sleep(entries.length > 0 || seen.state.ending ? POLL.busy : POLL.quiet);
   }
 }
 
@@ -37,7 +40,8 @@ export async function follow(run: RunFile, view: View, { after, revive }: Follow
 export async function drive(run: RunFile, { json = false, after = 0 }): Promise<void> {
   let stopping = false;
   process.on("SIGINT", () => {
-    if (!stopping) console.error("\nStopping: the lanes are being saved.");
+    // The live view says so itself.
+    if (!stopping && (json || !isLiveTerminal())) console.error("Stopping: the lanes are being saved.");
     stopping = true;
     void giveOrders(run, () => ({ stop: "now" }));
   });

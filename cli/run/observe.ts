@@ -22,6 +22,14 @@ export const runHere = (): RunFile | undefined => readRunFile(checkoutFolder(fin
 
 export const isInProgress = (run: RunFile): boolean => !hasEnded(readCheckpoint(run));
 
+export const isGoing = ({ condition }: Observed): boolean => condition === "working" || condition === "waiting";
+
+export function lastRun(): RunFile {
+  const run = runHere();
+  if (!run) throw new Refusal("No run has been started in this checkout.", "Start one: abcd drain");
+  return run;
+}
+
 export function runInProgress(): RunFile {
   const run = runHere();
   if (!run || !isInProgress(run)) throw new Refusal("No run is in progress in this checkout.", "Start one: abcd drain");

@@ -25,10 +25,13 @@ export function span(milliseconds: number): string {
 /** Local time, such as "08:15:03". */
 export const clock = (at: number): string => new Date(at).toTimeString().slice(0, 8);
 
-/** Local time, with its day where that is not today: "Tue Jan 5 08:00". */
+/** Local time, such as "Jan 05 08:15:03". */
+export const dayAndClock = (at: number): string => `${new Date(at).toDateString().slice(4, 10)} ${clock(at)}`;
+
+/** Local time, to the second if it is near, and with its day if that is not today: "Tue Jan 5 08:00". */
 export function localTime(at: number, now = Date.now()): string {
   const day = (time: number): string => new Date(time).toDateString();
-  const time = clock(at).replace(/:00$/, "");
+  const time = Math.abs(at - now) < 600_000 ? clock(at) : clock(at).slice(0, 5);
   return day(at) === day(now) ? time : `${day(at).replace(/ 0?(\d+) \d+$/, " $1")} ${time}`;
 }
 

@@ -2,6 +2,7 @@ import type { Entry } from "../../activities/run/journal.ts";
 import { publicEvent } from "../../activities/run/public.ts";
 import type { Observed } from "../run/observe.ts";
 import { statusText } from "./status.ts";
+import { isLiveTerminal } from "./style.ts";
 import { clock, moment } from "./time.ts";
 import { eventLine, waitLine } from "./words.ts";
 
@@ -16,7 +17,8 @@ export interface View {
 }
 
 export async function viewFor({ json }: { json: boolean }): Promise<View> {
-  return json ? jsonView() : plainView();
+  if (json) return jsonView();
+  return isLiveTerminal() ? (await import("./live.ts")).liveView() : plainView();
 }
 
 function jsonView(): View {

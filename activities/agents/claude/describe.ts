@@ -6,7 +6,11 @@ const SUBJECTS = ["command", "pattern", "file_path", "notebook_path", "verdict",
 
 export function describe(line: string): string[] {
   const event = parseEvent(line);
-  return event ? tell(event).map((text) => oneLine(text)).filter(Boolean) : [];
+  return event
+    ? tell(event)
+        .map((text) => oneLine(text))
+        .filter(Boolean)
+    : [];
 }
 
 function tell(event: Event): string[] {
