@@ -1,23 +1,43 @@
-import type { ChildProcessWithoutNullStreams } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import type { Socket } from "node:net";
 import pLimit from "p-limit";
-import { gitError, spawnGit } from "./git.ts";
+import { ENV, FLAGS, gitError, spawnGit } from "./git.ts";
 
 /** Git reads its clock and its settings once, so a child is not kept for long. */
 const LIFETIME = 5000;
 const dialogues = new Map<string, Dialogue>();
 
 /** Writes a request to a git command that reads stdin, and gives its answer. One child serves many requests. */
-export function tell(
+export async function tell(cwd: string, args: string[], request: string, isWhole: Asked["isWhole"]): Promise<string> {
+  const dialogue = dialogueNamed([cwd, ...args].join("\0"), () => spawnGit(cwd, args));
+  return (await dialogue.exchange(args, request, isWhole)).trim();
+}
+
+/**
+ * Runs git as `git` does, but started by a shell that stays: forking the worker itself takes longer than a worktree's
+ * git commands do. `fields` are its stdin, each ended by a NUL.
+ */
+export async function gitByShell(
   cwd: string,
   args: string[],
-  request: string,
-  isWhole: (answer: string) => boolean,
+  env: Record<string, string>,
+  fields: string[] = [],
 ): Promise<string> {
-  const key = [cwd, ...args].join("\0");
-  const dialogue = dialogues.get(key) ?? new Dialogue(cwd, args);
-  dialogues.set(key, dialogue);
-  return dialogue.inTurn(() => dialogue.exchange(request, isWhole));
+  const end = randomUUID();
+  const words = (list: string[]): string => list.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(" ");
+  const variables = Object.entries({ ...ENV, ...env }).map(([name, value]) => `${name}=${words([value])}`);
+  const command = `${variables.join(" ")} git ${words(["-C", cwd, ...FLAGS, ...args])}`;
+  const fed = fields.length > 0 ? `printf '%s\\0' ${words(fields)} | ${command}` : `${command} </dev/null`;
+  const dialogue = dialogueNamed(cwd, () => spawn("/bin/sh", { cwd: "/" }));
+  const output = await dialogue.exchange(args, `${fed} || exit; printf ${end}\n`, (answer) => answer.endsWith(end));
+  return output.slice(0, -end.length).replace(/\n$/, "");
+}
+
+function dialogueNamed(name: string, start: () => ChildProcessWithoutNullStreams): Dialogue {
+  const dialogue = dialogues.get(name) ?? new Dialogue(start);
+  dialogues.set(name, dialogue);
+  return dialogue;
 }
 
 /** Keeps this process alive only while it waits for the child. */
@@ -27,6 +47,7 @@ export function hold(child: ChildProcessWithoutNullStreams, how: "ref" | "unref"
 
 interface Asked {
   child: ChildProcessWithoutNullStreams;
+  args: string[];
   stdout: string;
   stderr: string;
   isWhole(answer: string): boolean;
@@ -35,44 +56,47 @@ interface Asked {
 }
 
 class Dialogue {
-  readonly inTurn = pLimit(1);
-  readonly #cwd: string;
-  readonly #args: string[];
+  readonly #inTurn = pLimit(1);
+  readonly #spawn: () => ChildProcessWithoutNullStreams;
   #child: ChildProcessWithoutNullStreams | undefined;
   #asked: Asked | undefined;
 
-  constructor(cwd: string, args: string[]) {
-    this.#cwd = cwd;
-    this.#args = args;
+  constructor(spawn: () => ChildProcessWithoutNullStreams) {
+    this.#spawn = spawn;
   }
 
-  async exchange(request: string, isWhole: Asked["isWhole"]): Promise<string> {
-    const child = this.#child ?? this.#start();
-    hold(child, "ref");
-    child.stdin.write(request);
-    return new Promise<string>((resolve, reject) => {
-      this.#asked = { child, isWhole, resolve, reject, stdout: "", stderr: "" };
-    }).finally(() => hold(child, "unref"));
+  /** The child fails a request by exiting. */
+  exchange(args: string[], request: string, isWhole: Asked["isWhole"]): Promise<string> {
+    return this.#inTurn(() => {
+      const child = this.#child ?? this.#start();
+      hold(child, "ref");
+      child.stdin.write(request);
+      return new Promise<string>((resolve, reject) => {
+        this.#asked = { child, args, isWhole, resolve, reject, stdout: "", stderr: "" };
+      }).finally(() => hold(child, "unref"));
+    });
   }
 
   #start(): ChildProcessWithoutNullStreams {
-    const child = spawnGit(this.#cwd, this.#args);
+    const child = this.#spawn();
     this.#child = child;
-    const asked = (): Asked | undefined => (this.#asked?.child === child ? this.#asked : undefined);
+    child.stdin.on("error", () => {});
     for (const name of ["stdout", "stderr"] as const) {
-      child[name].on("data", (text) => {
-        const question = asked();
-        if (question) question[name] += text;
-        if (question?.isWhole(question.stdout)) question.resolve(question.stdout.trim());
+      child[name].setEncoding("utf8").on("data", (text) => {
+        const asked = this.#asked;
+        if (asked?.child !== child) return;
+        asked[name] += text;
+        if (asked.isWhole(asked.stdout)) asked.resolve(asked.stdout);
       });
     }
     for (const event of ["error", "close"]) {
       child.on(event, () => {
         this.#retire(child);
-        asked()?.reject(gitError(this.#args, { stdout: "it was ended", stderr: asked()?.stderr ?? "" }));
+        const asked = this.#asked;
+        if (asked?.child === child) asked.reject(gitError(asked.args, { ...asked, stdout: "it was ended" }));
       });
     }
-    setTimeout(() => this.inTurn(() => this.#retire(child)), LIFETIME).unref();
+    setTimeout(() => this.#inTurn(() => this.#retire(child)), LIFETIME).unref();
     return child;
   }
 

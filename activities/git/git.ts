@@ -15,8 +15,8 @@ export interface GitResult {
 }
 
 /** Nobody is there to answer a prompt, and nothing that a repository holds may run as the runner. */
-const ENV = { GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
-const FLAGS = [
+export const ENV = { GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
+export const FLAGS = [
   "core.hooksPath=/dev/null",
   "core.fsmonitor=false",
   // By default a power cut can leave a ref that names an empty object.
@@ -59,7 +59,7 @@ export function tryGit(cwd: string, args: string[], options: GitOptions = {}): P
   });
 }
 
-/** Starting git is most of what a lane costs, and execa would double the price. */
+/** Starting git is much of what a lane costs, and execa would double the price. */
 export function spawnGit(
   cwd: string,
   args: string[],

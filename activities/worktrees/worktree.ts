@@ -3,6 +3,7 @@ import path from "node:path";
 import pLimit from "p-limit";
 import * as z from "zod";
 import { commitOf, makeCommit } from "../git/commits.ts";
+import { gitByShell } from "../git/dialogue.ts";
 import { git, nulSeparated } from "../git/git.ts";
 import { revParse } from "../git/objects.ts";
 import { updateRefs } from "../git/refs.ts";
@@ -56,8 +57,8 @@ export class Worktree {
   }
 
   /** Names its own git folder, since the `.git` file in the worktree is the lane's to rewrite. */
-  git(args: string[], input?: string): Promise<string> {
-    return git(this.path, args, { input, env: { GIT_DIR: this.#gitDir, GIT_WORK_TREE: this.path } });
+  git(args: string[], fields?: string[]): Promise<string> {
+    return gitByShell(this.path, args, { GIT_DIR: this.#gitDir, GIT_WORK_TREE: this.path }, fields);
   }
 
   /** Saves the last tenant's work, then leaves exactly `commit` and the furnishings. */
@@ -122,8 +123,7 @@ export class Worktree {
     const files = nulSeparated(await this.git(differing)).filter(
       (file) => !file.endsWith("/") && !isUntouched(furnishings, this.path, file),
     );
-    if (files.length > 0)
-      await this.git(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], files.join("\0"));
+    if (files.length > 0) await this.git(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], files);
     return this.git(["write-tree"]);
   }
 
