@@ -30,4 +30,6 @@ const { code } = await bundleWorkflowCode({
   workflowsPath: `${import.meta.dirname}/workflows/index.ts`,
   logger: new DefaultLogger("WARN"),
 });
-await writeFile("dist/workflows.js", code);
+// The SDK looks up every promise that a workflow makes in the source map, and the bundle reads well without one.
+const emptyMap = btoa(JSON.stringify({ version: 3, file: "workflows.js", sources: [], names: [], mappings: "" }));
+await writeFile("dist/workflows.js", code.replace(/(?<=sourceMappingURL=data:[^,]*,)[\w+/=]+\s*$/, emptyMap));

@@ -16,6 +16,8 @@ import { leaveServer, useServer } from "./server/server.ts";
 
 const WATCH = 500;
 const LONGEST_PAUSE = 10_000;
+/** The SDK takes a stack trace of every promise in a workflow. The worker asks for its own traces back. */
+const WORKER_FLAGS = ["--stack-trace-limit=0"];
 const LONGEST_LOG = 8 * 2 ** 20;
 
 const [folder = "", binary = ""] = process.argv.slice(2);
@@ -55,7 +57,7 @@ async function keep(run: RunFile): Promise<void> {
 
 /** Runs one worker, and gives it back if it saw the run to its end. A worker never outlives its server. */
 async function serve(run: RunFile, hear: (report: Report) => void): Promise<ChildProcess | undefined> {
-  const worker = fork(built("worker.js"), [run.folder, binary]);
+  const worker = fork(built("worker.js"), [run.folder, binary], { execArgv: WORKER_FLAGS });
   worker.on("error", () => {});
   const over = new Promise<ChildProcess | undefined>((resolve) => {
     worker.once("close", () => resolve(undefined));

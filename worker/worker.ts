@@ -16,6 +16,7 @@ import { Pulse } from "./pulse.ts";
 import { connectionSettings } from "./server/connection.ts";
 import { takeUp } from "./take-up.ts";
 
+Error.stackTraceLimit = 10;
 const [folder = "", binary] = process.argv.slice(2);
 const run = readRunFile(folder);
 if (!run) throw new Error(`${folder} holds no run`);
