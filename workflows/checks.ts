@@ -1,3 +1,4 @@
+import { CancellationScope } from "@temporalio/workflow";
 import type { Commit, Ran, State } from "./contract.ts";
 import { launch } from "./launch.ts";
 import type { Run } from "./run.ts";
@@ -14,6 +15,8 @@ export class Checks {
   readonly #run: Run;
   readonly #places: Semaphore;
   readonly #byTree = new Map<string, Promise<Failure | undefined>>();
+  /** A check is shared, so it runs in the run's scope and outlives a lane that is stopped. */
+  #scope = CancellationScope.current();
 
   constructor(run: Run) {
     this.#run = run;
@@ -22,6 +25,7 @@ export class Checks {
 
   /** Takes over the checks that were running at the checkpoint. Whoever wanted one joins it by asking again. */
   async resume(): Promise<void> {
+    this.#scope = CancellationScope.current();
     await Promise.all(
       this.#run.state.checks.map((running) => this.#share(running.commit, () => this.#follow(running))),
     );
@@ -49,9 +53,11 @@ export class Checks {
   }
 
   #share({ tree }: Commit, check: () => Promise<Failure | undefined>): Promise<Failure | undefined> {
-    const shared = this.#byTree.get(tree) ?? this.#places.hold(check).finally(() => this.#byTree.delete(tree));
+    const shared =
+      this.#byTree.get(tree) ??
+      this.#scope.run(() => this.#places.hold(check)).finally(() => this.#byTree.delete(tree));
     this.#byTree.set(tree, shared);
-    return shared;
+    return Promise.race([shared, CancellationScope.current().cancelRequested]);
   }
 
   async #follow(running: Running): Promise<Failure | undefined> {

@@ -10,7 +10,9 @@ export async function keepClaims(run: Run): Promise<never> {
   const firstDue = (): number => Math.min(...run.state.lanes.map(dueAt));
   while (true) {
     await condition(() => firstDue() < Infinity);
-    await run.sleepUntil(firstDue(), "Until a claim is due for renewal");
+    const at = firstDue();
+    // A new lane's claim can be due before a pull request's long one.
+    await run.sleepUntil(at, "Until a claim is due for renewal", () => firstDue() < at);
     // Those that are nearly due go in the same push.
     const due = (): Lane[] => run.state.lanes.filter((lane) => dueAt(lane) <= Date.now() + lease / 4);
     if (due().length === 0) continue;

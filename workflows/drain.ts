@@ -20,6 +20,7 @@ export async function drain(): Promise<Ending> {
     run.end("stop", "it was cancelled in Temporal");
   }
   return CancellationScope.nonCancellable(async () => {
+    await run.account.evidence.written;
     if (run.state.ending) return endRun(run, run.state.ending);
     await run.checkpoint.save();
     return continueAsNew<typeof drain>();
@@ -35,11 +36,13 @@ function work(run: Run): Promise<void> {
       () => keepBound(run),
       () => keepPatience(run),
       () => keepClaims(run),
+      () => run.account.serveProbes(),
       () => run.checks.resume(),
       () => run.target.watch(),
       () => run.landing.serve(),
       () => schedule(run),
     ],
-    () => run.state.ending !== null || workflowInfo().historyLength > LONGEST_HISTORY,
+    // The state holds no probe, so a continuation lets one finish, unless that takes as much history again.
+    () => run.state.ending !== null || workflowInfo().historyLength > LONGEST_HISTORY * (run.account.probing ? 2 : 1),
   );
 }

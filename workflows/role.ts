@@ -5,7 +5,7 @@ import type { Run } from "./run.ts";
 import type { Attempt } from "./waits/account.ts";
 
 const ATTEMPTS = 3;
-/** After this many, the conversation itself may be what the service fails on. */
+/** After this many in a row, the conversation itself may be what the service fails on. */
 const OUTAGES = 3;
 
 type Role = "implementer" | "reviewer";
@@ -15,10 +15,9 @@ export async function perform(run: Run, lane: Lane, role: Role): Promise<Step> {
   while (true) {
     const attempt = await run.account.admit(lane.launch, (untilAnswer) => follow(run, lane, role, untilAnswer));
     if (attempt.kind === "done" || attempt.kind === "needless") return attempt.step;
-    const spent = (attempt.kind === "hang" || attempt.kind === "failed") && !attempt.excused;
-    lane.continues = !spent && attempt.kind !== "forgotten";
-    if (attempt.kind === "outage") lane.outages += 1;
-    if (spent && ++lane.attempts >= ATTEMPTS) {
+    lane.continues = !attempt.spent && attempt.kind !== "forgotten";
+    lane.outages = attempt.kind === "outage" ? lane.outages + 1 : 0;
+    if (attempt.spent && "reason" in attempt && ++lane.attempts >= ATTEMPTS) {
       return {
         is: "handed-back",
         kind: "stuck",
@@ -32,7 +31,7 @@ async function follow(run: Run, lane: Lane, role: Role, untilAnswer: boolean): P
   const { issue } = lane;
   if (!lane.launch) {
     // After a sleep or an outage the claim may have lapsed, and nothing is spent until it is known to be ours.
-    await condition(() => Date.now() < (lane.claimedUntil ?? 0));
+    await condition(() => !run.state.ending && Date.now() < (lane.claimedUntil ?? 0));
   }
   const triesNew = lane.outages >= OUTAGES && (lane.outages - OUTAGES) % 2 === 0;
   const conversation = !lane.continues ? "new" : triesNew ? "try-new" : "continue";

@@ -21,7 +21,7 @@ interface Request {
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
 const MAX_FAULTS = 20;
-const DEFAULTS: Omit<Settings, "check" | "setup" | "land"> = {
+export const DEFAULTS: Omit<Settings, "check" | "setup" | "land"> = {
   protect: [],
   fixRounds: 3,
   deadlines: { implementer: 3 * HOUR, reviewer: HOUR, check: HOUR, probe: 2 * MINUTE },

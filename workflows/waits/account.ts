@@ -1,9 +1,10 @@
+import { condition } from "@temporalio/workflow";
 import type { Answer, Launch, Verdict, Wait } from "../contract.ts";
 import { launch } from "../launch.ts";
 import type { Run } from "../run.ts";
 import { Semaphore } from "../semaphore.ts";
-import { recordEvidence } from "./evidence.ts";
-import { givesUpAt, type Trouble } from "./policy.ts";
+import { Evidence } from "./evidence.ts";
+import { givesUpAt } from "./policy.ts";
 
 /** After this many, the lane's own launch asks instead, so that a broken probe cannot cost a week. */
 const BROKEN_PROBES = 3;
@@ -14,25 +15,45 @@ type Follow = (untilAnswer: boolean) => Promise<Attempt>;
 
 /** The account is shared, so its wait is too: no agent starts during it, and one probe or one lane asks for all. */
 export class Account {
+  readonly evidence: Evidence;
+  /** Whether a probe has been asked for and has not come back. */
+  probing = false;
   readonly #run: Run;
   readonly #turns = new Semaphore(1);
-  #probing: Promise<Answer["kind"]> | undefined;
+  #answer: Answer["kind"] | undefined;
 
   constructor(run: Run) {
     this.#run = run;
+    this.evidence = new Evidence(run);
   }
 
-  /** Follows a launch once the account allows one. `excused`: it hung or failed, but the account is why. */
-  async admit(running: Launch | null, follow: Follow): Promise<Attempt & { excused: boolean }> {
+  /** Follows a launch once the account allows one. `spent`: it hung or failed, and the account is not why. */
+  async admit(running: Launch | null, follow: Follow): Promise<Attempt & { spent: boolean }> {
     let look: Attempt | undefined;
     if (!running) look = await this.#waitOut(follow);
-    else if (running.startedAt > (this.#wait?.since ?? Infinity)) look = await this.#ask(follow);
-    if (look && look.kind !== "answered") return { ...look, excused: await this.#excuses(look, true) };
+    else if (running.startedAt > (this.#wait?.since ?? Infinity))
+      look = await this.#turns.hold(() => this.#ask(follow));
+    if (look && look.kind !== "answered") return { ...look, spent: await this.#counts(look, true) };
 
-    if (!running) this.#run.spawn(() => recordEvidence(this.#run, { event: "resumed" }));
+    if (!running) this.evidence.record({ event: "resumed" });
     const attempt = await follow(false);
-    await this.#learn(attempt, false);
-    return { ...attempt, excused: await this.#excuses(attempt, false) };
+    this.#learn(attempt, false);
+    return { ...attempt, spent: await this.#counts(attempt, false) };
+  }
+
+  /** A probe is the run's, so it goes on when the lane that asked for it is stopped. */
+  async serveProbes(): Promise<never> {
+    const run = this.#run;
+    const follow = (key: string): Promise<Answer> =>
+      run.persist("probe", "Probe the account", (act) => act.probe({ key }));
+    while (true) {
+      await condition(() => this.probing);
+      const waited = this.#wait !== undefined;
+      const answer = await launch(run, { role: "probe", issues: [], holder: { launch: null }, follow });
+      this.#hear(answer, waited);
+      this.#answer = answer.kind;
+      this.probing = false;
+    }
   }
 
   get #wait(): Wait | undefined {
@@ -59,93 +80,77 @@ export class Account {
 
   async #ask(follow: Follow): Promise<Attempt> {
     const look = await follow(true);
-    if (look.kind === "answered" || (look.kind === "done" && !look.limit)) await this.#renewed();
-    else await this.#learn(look, true);
+    if (look.kind === "answered" || (look.kind === "done" && !look.limit)) this.#renewed();
+    else this.#learn(look, true);
     return look;
   }
 
-  async #learn(attempt: Attempt, isLook: boolean): Promise<void> {
-    const { account } = this.#run.state;
-    const { key, kind } = attempt;
-    if (kind === "account" && attempt.refusal && !account.launched) return this.#run.end("refused", attempt.reason);
-    if (kind !== "needless" && kind !== "interrupted") account.launched = true;
-    const failed = kind === "hang" || kind === "failed";
-    const trouble =
-      kind === "done"
-        ? attempt.limit
-        : kind === "limit" || kind === "outage" || kind === "account"
-          ? attempt
-          : undefined;
-    const wait = trouble
-      ? this.#run.waits[isLook ? "meet" : "report"]("account", trouble)
-      : failed && isLook && this.#stillStands();
-    if (trouble?.kind === "limit")
-      await recordEvidence(this.#run, { event: "limit", key, reset: trouble.resetsAt }, "limit");
-    else if (failed || trouble) {
-      const suspect = failed || (kind === "outage" && attempt.suspect);
-      await recordEvidence(this.#run, { event: "failure", key }, suspect ? "suspect" : undefined);
-    }
-    if (wait) await this.#decided(wait);
+  async #probe(): Promise<Answer["kind"] | undefined> {
+    this.probing = true;
+    await condition(() => !this.probing);
+    return this.#answer;
   }
 
   /** Under the bound, a hang or a failure may be a limit in disguise. */
-  async #excuses({ kind }: Attempt, isLook: boolean): Promise<boolean> {
-    if (kind !== "hang" && kind !== "failed") return false;
-    const excused =
-      this.#run.bounded &&
-      ((!isLook && this.#wait !== undefined) || ["limit", "outage", "account"].includes(await this.#probe()));
-    if (!excused) await recordEvidence(this.#run, { event: "decided", decided: "count an attempt" });
-    return excused;
-  }
-
-  #probe(): Promise<Answer["kind"]> {
-    this.#probing ??= this.#sendProbe().finally(() => {
-      this.#probing = undefined;
-    });
-    return this.#probing;
-  }
-
-  async #sendProbe(): Promise<Answer["kind"]> {
-    const run = this.#run;
-    const waited = this.#wait !== undefined;
-    const follow = (key: string): Promise<Answer> =>
-      run.persist("probe", "Probe the account", (act) => act.probe({ key }));
-    const answer = await launch(run, { role: "probe", issues: [], holder: { launch: null }, follow });
-    const { key, kind } = answer;
-    const { account } = run.state;
-    if (kind !== "interrupted")
-      account.brokenProbes = kind === "hang" || kind === "failed" ? account.brokenProbes + 1 : 0;
-
-    if (kind === "done") {
-      await recordEvidence(run, { event: "probe", key, answer: "renewed" });
-      if (waited) await this.#renewed();
-      return kind;
+  async #counts({ kind }: Attempt, isLook: boolean): Promise<boolean> {
+    if (!isFailure(kind)) return false;
+    if (this.#run.bounded) {
+      if (this.#wait && !isLook) return false;
+      const answer = await this.#probe();
+      if (answer !== "done" && !isFailure(answer)) return false;
     }
-    const trouble: Trouble | undefined =
-      kind === "limit" || kind === "account" || (kind === "outage" && !this.#wait) ? answer : undefined;
-    const wait = trouble ? run.waits.meet("account", trouble) : this.#stillStands();
+    this.evidence.record({ event: "decided", decided: "count an attempt" });
+    return true;
+  }
+
+  #learn(attempt: Attempt, isLook: boolean): void {
+    const { state, waits } = this.#run;
+    const { key, kind } = attempt;
+    if (kind === "account" && attempt.refusal && !state.account.launched) this.#run.end("refused", attempt.reason);
+    if (state.ending || kind === "needless" || kind === "interrupted") return;
+    state.account.launched = true;
+
+    const isTrouble = kind === "limit" || kind === "outage" || kind === "account";
+    const trouble = kind === "done" ? attempt.limit : isTrouble ? attempt : undefined;
+    const suspect = isFailure(kind) || (kind === "outage" && attempt.suspect);
+    if (trouble?.kind === "limit") this.evidence.record({ event: "limit", key, reset: trouble.resetsAt }, "limit");
+    else if (suspect || trouble) this.evidence.record({ event: "failure", key }, suspect ? "suspect" : undefined);
+    if (trouble) this.#decided(waits[isLook ? "meet" : "report"]("account", trouble));
+    else if (isLook && isFailure(kind)) this.#stillStands();
+  }
+
+  /** An answer ends only a wait that stood when the probe was sent. */
+  #hear(answer: Answer & { key: string }, waited: boolean): void {
+    const { state, waits } = this.#run;
+    const { key, kind } = answer;
+    if (kind !== "interrupted") state.account.brokenProbes = isFailure(kind) ? state.account.brokenProbes + 1 : 0;
     if (kind === "limit")
-      await recordEvidence(run, { event: "probe", key, answer: "limited", reset: answer.resetsAt }, "limit");
-    else await recordEvidence(run, { event: "probe", key, answer: "no answer" });
-    if (wait) await this.#decided(wait);
-    return kind;
+      this.evidence.record({ event: "probe", key, answer: "limited", reset: answer.resetsAt }, kind);
+    else this.evidence.record({ event: "probe", key, answer: kind === "done" ? "renewed" : "no answer" });
+
+    if (kind === "limit" || kind === "account" || (kind === "outage" && !this.#wait))
+      this.#decided(waits.meet("account", answer));
+    else if (waited && kind === "done") this.#renewed();
+    else if (waited) this.#stillStands();
   }
 
   /** A look that told nothing leaves the wait as it was, and moves the next look on. */
-  #stillStands(): Wait | undefined {
-    return this.#wait && this.#run.waits.meet("account", this.#wait);
+  #stillStands(): void {
+    if (this.#wait) this.#decided(this.#run.waits.meet("account", this.#wait));
   }
 
-  async #renewed(): Promise<void> {
+  #renewed(): void {
     this.#run.waits.end("account");
     this.#run.state.account.brokenProbes = 0;
-    await recordEvidence(this.#run, { event: "resumed" });
+    this.evidence.record({ event: "resumed" });
   }
 
-  #decided(wait: Wait): Promise<void> {
+  #decided(wait: Wait): void {
     const { bounded, rules, orders } = this.#run;
     const givesUp = !bounded && givesUpAt(wait, rules.waits.patience, orders.sleeps) <= wait.nextLook;
     const decided = givesUp ? "end the run" : this.#asksByProbe ? "probe" : "own launch";
-    return recordEvidence(this.#run, { event: "decided", decided, reset: wait.resetsAt, nextLook: wait.nextLook });
+    this.evidence.record({ event: "decided", decided, reset: wait.resetsAt, nextLook: wait.nextLook });
   }
 }
+
+const isFailure = (kind: string | undefined): boolean => kind === "hang" || kind === "failed";

@@ -28,9 +28,12 @@ export function afterLook(previous: Wait | undefined, trouble: Trouble, moment: 
   // A cap counts from when the last look began, so that slow looks do not stretch it.
   const capped = (cap: number): number =>
     Math.max(Math.min(now, previous?.nextLook ?? now) + cap, now + Math.min(waits.first, cap));
+  // A look that began before the old reset and came back after it does not stand for the look at that reset.
+  const atOldReset = (previous?.resetsAt ?? -Infinity) + AFTER_RESET;
+  const owed = previous && previous.nextLook < atOldReset ? Math.max(now, atOldReset) : Infinity;
   const nextLook =
     resetsAt === null
-      ? Math.min(now + waits.first * 2 ** looks, capped(waits.cap))
+      ? Math.min(now + waits.first * 2 ** looks, capped(waits.cap), owed)
       : Math.min(resetsAt + AFTER_RESET, bounded ? capped(waits.namedProbe) : Infinity);
   return { kind: trouble.kind, reason: trouble.reason, since: previous?.since ?? now, resetsAt, nextLook, looks };
 }
