@@ -53,7 +53,7 @@ describe("with a bound", () => {
   test("a weekly limit that eight lanes meet is one wait with one asker", async () => {
     const { world } = await simulate({
       until: 20 * HOUR,
-      issues: 8,
+      issues: 20,
       rules: { lanes: 8 },
       spells: [limit(10 * MINUTE, 6 * DAY)],
     });

@@ -32,10 +32,10 @@ export const SCRIPT: Script = {
     const next = free.slice(0, count).map((issue) => ({ issue, title: issue }));
     return { value: { next, free: free.length, heldElsewhere: eligible.length - free.length, blockedByLanes: 0 } };
   },
-  claimIssue(world, { issue }) {
+  openLane(world, { issue }) {
     const until = hold(world, issue, world.rules.lease);
     return {
-      value: until ? { is: "claimed", until, moved: false } : { is: "dropped", reason: "another drain has it" },
+      value: until ? { is: "opened", claimedUntil: until } : { is: "dropped", reason: "another drain has it" },
     };
   },
   renewClaims: (world, lanes) => ({
@@ -45,12 +45,11 @@ export const SCRIPT: Script = {
     for (const issue of issues) world.claims.delete(issue);
     return {};
   },
-  readyWorktree: () => ({}),
-  closeLane(world, { issue }) {
-    world.claims.delete(issue);
+  closeLanes(world, lanes) {
+    for (const { issue } of lanes) world.claims.delete(issue);
     return end(
       world,
-      world.launches.filter((launch) => launch.issue === issue),
+      world.launches.filter((launch) => lanes.some(({ issue }) => issue === launch.issue)),
     );
   },
 

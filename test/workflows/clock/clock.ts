@@ -5,6 +5,7 @@ import path from "node:path";
 import { Context } from "@temporalio/activity";
 import { Client } from "@temporalio/client";
 import { bundleWorkflowCode, DefaultLogger, NativeConnection, Runtime, Worker } from "@temporalio/worker";
+import { globalHandlers } from "@temporalio/worker/lib/workflow/vm-shared";
 import { temporalBinary } from "../../../worker/server/binary.ts";
 import { connectionSettings } from "../../../worker/server/connection.ts";
 import { leaveServer, useServer } from "../../../worker/server/server.ts";
@@ -60,8 +61,12 @@ export async function startClock() {
     taskQueue: "clock",
     workflowBundle,
     activities,
+    // In this thread, where the hook below can be reached, and with no time limit that a busy machine could meet.
+    debugMode: true,
     workflowFailureErrorTypes: { "*": ["Error", "NondeterminismError"] },
   });
+  // For its stack-trace query the SDK takes a trace of every promise, which would be most of a simulation's time.
+  globalHandlers.stopPromiseHook();
   const running = worker.run();
 
   return {
@@ -79,7 +84,7 @@ export async function startClock() {
       };
       return { ended, world, histories };
     },
-    replay: (history) => Worker.runReplayHistory({ workflowBundle }, history),
+    replay: (history) => Worker.runReplayHistory({ workflowBundle, debugMode: true }, history),
     async stop() {
       worker.shutdown();
       await running;
