@@ -75,6 +75,7 @@ test("a probe that two lanes wait for goes on when the one that asked for it is 
 test("a lane that is stopped during its check leaves no check behind", async () => {
   const { world } = await simulate({
     until: 2 * HOUR,
+    rules: { watch: true },
     takes: { implementer: 58 * MINUTE },
     events: [{ at: MINUTE, act: (world) => world.takeOver("iss-1") }],
   });

@@ -23,7 +23,8 @@ describe("a week of limits, wrong resets, an outage, a held queue and hangs", ()
   test("leaves no gap between looks longer than its cap", () => {
     const asked = starts(world.launchesOf("implementer", "reviewer", "probe"));
     for (const { kind, from, to, names = 0 } of ofTheAccount) {
-      const looks = [...asked.filter((at) => at > from + LATENCY && at < to), asked.find((at) => at >= to)];
+      const { since } = world.told("wait").find(({ at }) => at >= from);
+      const looks = [since, ...asked.filter((at) => at > since && at < to), asked.find((at) => at >= to)];
       expect(looks.length).toBeGreaterThan(2);
       for (const [index, gap] of gaps(looks).entries())
         expect(gap).toBeLessThanOrEqual(kind === "limit" && looks[index] < names ? HOUR : 10 * MINUTE);

@@ -87,7 +87,7 @@ describe("with a bound", () => {
 });
 
 describe("with no bound", () => {
-  test.each(EACH_KIND)("founding rule 3: a %s spell ends the run after eight hours", async (cause, kind) => {
+  test.each(EACH_KIND)("founding rule 3: a spell of %s ends the run after eight hours", async (cause, kind) => {
     const { ended, world } = await simulate({ spells: [spell(cause, 0, 9 * HOUR)] });
     expect([ended, world.state.ending.at]).toEqual([kind, world.told("wait")[0].since + 8 * HOUR]);
   });

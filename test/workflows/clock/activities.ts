@@ -13,7 +13,8 @@ export const SCRIPT: Script = {
   readOrders: ({ news }) => ({ value: news }),
   checkpoint(world, { state, entries }) {
     world.state = State.parse(state);
-    world.journal.push(...entries);
+    // A save that is cancelled is made again, and the journal's reader drops the repeats.
+    world.journal.push(...entries.filter(({ seq }) => seq > world.journal.length));
     world.stateSizes.push({ at: world.now, bytes: JSON.stringify(state).length });
     return {};
   },
