@@ -2,6 +2,22 @@ export type Role = "implementer" | "reviewer" | "probe";
 export type Billing = "subscription" | "api-key";
 export type Environment = Record<string, string>;
 
+/** What a launch's commands and file tools may reach. Paths are absolute and real; of two, the longer one decides. */
+export interface Wall {
+  /** All that may be written: the worktree (not for a reviewer), and the drain's temporary and cache folders. */
+  writable: string[];
+  /** What may not be read. Everything else may. */
+  hidden: string[];
+  /** What may be read although it lies in something hidden, as may all that is writable. */
+  readable: string[];
+  /** As the setting has it: `example.com`, `*.example.com`, `localhost:5432`. Nothing else may be reached. */
+  network: string[];
+  /** For commands: where the caches and temporary files are. */
+  env: Environment;
+  /** Variables of the CLI's own, such as its login, that its commands may not see. */
+  withheld: string[];
+}
+
 /** What a launch asks of an agent CLI. The brief goes on stdin. */
 export interface AgentRequest {
   role: Role;
@@ -11,6 +27,8 @@ export interface AgentRequest {
   conversation: string | undefined;
   /** The launch's own private folder, for any file that the CLI must be given. */
   folder: string;
+  /** Undefined with `sandbox: false`, for a probe, and where a launch is only being read. */
+  wall?: Wall | undefined;
 }
 
 /** Something that is waited out. Reasons are one short line with no secret in it. */
@@ -71,6 +89,8 @@ export interface Agent {
   variables(billing: Billing): string[];
   /** What would refuse a run (not installed, not logged in), each with its mend. Makes no model request. */
   problems(billing: Billing, environment: Environment): Promise<string[]>;
+  /** Proves that the CLI's own confinement holds here, where it relies on that. Runs at each start, so it is quick. */
+  wallProblems?(environment: Environment): Promise<string[]>;
   /** `env` is added to the allow-listed environment. */
   command(request: AgentRequest): Promise<{ argv: string[]; env: Environment }>;
   reader(request: AgentRequest): StreamReader;
