@@ -91,8 +91,8 @@ export interface Agent {
   problems(billing: Billing, environment: Environment): Promise<string[]>;
   /** Proves that the CLI's own confinement holds here, where it relies on that. Runs at each start, so it is quick. */
   wallProblems?(environment: Environment): Promise<string[]>;
-  /** `env` is added to the allow-listed environment. */
-  command(request: AgentRequest): Promise<{ argv: string[]; env: Environment }>;
+  /** `env` is added to `environment`, which is the allow-listed one. */
+  command(request: AgentRequest, environment: Environment): Promise<{ argv: string[]; env: Environment }>;
   reader(request: AgentRequest): StreamReader;
   /** One line of its stream as a person would read it, such as "Edit src/app.ts"; empty where there is nothing to tell. */
   describe(line: string): string[];

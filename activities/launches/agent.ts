@@ -24,7 +24,7 @@ export async function startAgent(
   { request, cwd, env, brief }: Start,
 ): Promise<void> {
   makePrivateFolder(launch.folder);
-  const command = await agent.command(request);
+  const command = await agent.command(request, env);
   const environment = { ...env, ...command.env, ABCD_ROLE: request.role };
   await launch.start(request.role, { argv: command.argv, cwd, env: environment, stdin: brief }, request.conversation);
 }

@@ -88,11 +88,11 @@ function sendError(response: ServerResponse, status: number, message: string): v
   sendJson(response, status, { type: "error", error: { type: ERROR_TYPES[status] ?? "api_error", message } });
 }
 
-function sendJson(response: ServerResponse, status: number, body: object): void {
+export function sendJson(response: ServerResponse, status: number, body: object): void {
   response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
 }
 
-function sendEvent(response: ServerResponse, type: string, fields: object): void {
+export function sendEvent(response: ServerResponse, type: string, fields: object): void {
   if (!response.headersSent) response.writeHead(200, { "content-type": "text/event-stream" });
   response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`);
 }

@@ -3,6 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { messagesApi } from "./messages-api.ts";
+import { responsesApi } from "./responses-api.ts";
 
 /** A request for a model's answer, whatever API carried it. */
 export interface ModelRequest {
@@ -61,7 +62,7 @@ export const onOverage = (reply: Reply, resetsAt?: number): Reply => ({
   usage: { state: "overage", resetsAt },
 });
 
-const APIS: Api[] = [messagesApi];
+const APIS: Api[] = [messagesApi, responsesApi];
 
 /** A stand-in for the model API on a loopback port. */
 export async function startModelApi(answer: (request: ModelRequest) => Reply | Promise<Reply>): Promise<ModelApi> {
@@ -89,6 +90,10 @@ export async function startModelApi(answer: (request: ModelRequest) => Reply | P
   server.on("connect", (incoming, socket) => {
     refused.push(incoming.url ?? "");
     socket.on("error", () => socket.destroy()).end("HTTP/1.1 403 Forbidden\r\n\r\n");
+  });
+  // This answer sends Codex from WebSocket to plain HTTP at once.
+  server.on("upgrade", (_incoming, socket) => {
+    socket.on("error", () => socket.destroy()).end("HTTP/1.1 426 Upgrade Required\r\n\r\n");
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
 

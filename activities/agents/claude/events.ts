@@ -1,12 +1,7 @@
 import * as z from "zod";
 import { parseJson } from "../json-line.ts";
+import { lenient, number, text } from "../lenient.ts";
 
-/** The CLI changes under us, so a field that is missing or has a new type reads as absent and costs nothing else. */
-function lenient<T extends z.ZodType>(schema: T): z.ZodCatch<z.ZodOptional<T>> {
-  return schema.optional().catch(undefined);
-}
-const text = lenient(z.string());
-const number = lenient(z.number());
 const flag = lenient(z.boolean());
 
 const Usage = z.object({

@@ -1,4 +1,5 @@
 import type { AgentRequest, Exit, Outcome, Trouble } from "../agent.ts";
+import { cutShort, HANG, NO_RESULT, neverRan } from "../endings.ts";
 import type { Event } from "./events.ts";
 import { classify, type Failure, INSTALL } from "./failure.ts";
 
@@ -30,13 +31,10 @@ export function outcomeOf(seen: Seen, exit: Exit, request: AgentRequest): Outcom
   }
   if (seen.overage) return seen.overage;
   if (clean && !seen.error && !seen.limit) {
-    return request.role === "probe"
-      ? { kind: "done", result: null }
-      : { kind: "failed", reason: "it ended without a structured result" };
+    return request.role === "probe" ? { kind: "done", result: null } : NO_RESULT;
   }
-  if (exit.endedBy === "deadline" && !seen.limit)
-    return { kind: "hang", reason: "it had not finished at its deadline" };
-  if (!seen.started && (exit.code === 126 || exit.code === 127)) {
+  if (exit.endedBy === "deadline" && !seen.limit) return HANG;
+  if (!seen.started && neverRan(exit)) {
     return { kind: "account", reason: `Claude Code could not be started · ${INSTALL}`, refusal: true };
   }
   return classify({ ...failureOf(seen, exit), limit: seen.limit }, request, exit.at);
@@ -61,6 +59,5 @@ function failureOf({ started, banner, result, error, retrying, limit }: Seen, ex
     const refused = exit.code === 1 && /^error: |(^|\s)--[a-z]/i.test(exit.stderr);
     return { wording: said, codes: refused ? ["cannot_start"] : [] };
   }
-  const ending = exit.code === null ? "it was ended" : `it exited with status ${exit.code}`;
-  return { wording: `${ending} before it gave a result`, codes: [] };
+  return { wording: cutShort(exit), codes: [] };
 }

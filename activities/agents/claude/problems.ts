@@ -1,7 +1,6 @@
-import { execa } from "execa";
 import * as z from "zod";
-import { oneLine } from "../../text.ts";
 import type { Billing, Environment } from "../agent.ts";
+import { ask } from "../ask.ts";
 import { parseJson } from "../json-line.ts";
 import { SWITCHES } from "./command.ts";
 import { INSTALL, LOG_IN } from "./failure.ts";
@@ -9,21 +8,12 @@ import { INSTALL, LOG_IN } from "./failure.ts";
 const AuthStatus = z.object({ loggedIn: z.boolean(), apiKeySource: z.string().nullish() });
 
 export async function problems(billing: Billing, environment: Environment): Promise<string[]> {
-  const asked = await execa("claude", ["auth", "status"], {
-    // Outside the repository, whose settings are not to be read.
-    cwd: "/",
-    env: { ...environment, ...SWITCHES },
-    extendEnv: false,
-    stdin: "ignore",
-    timeout: 30_000,
-    reject: false,
-  });
-  if (asked.code === "ENOENT") return [`Claude Code is not installed: there is no "claude" on PATH.\n  ${INSTALL}`];
+  const asked = await ask("claude", ["auth", "status"], { ...environment, ...SWITCHES });
+  if (!asked.installed) return [`Claude Code is not installed: there is no "claude" on PATH.\n  ${INSTALL}`];
 
   const status = AuthStatus.safeParse(parseJson(asked.stdout)).data;
   if (!status) {
-    const said = oneLine(asked.stderr || asked.stdout || asked.shortMessage || "nothing");
-    return [`"claude auth status" gave no status. It said: ${said}\n  ${INSTALL}`];
+    return [`"claude auth status" gave no status. It said: ${asked.said}\n  ${INSTALL}`];
   }
   if (!status.loggedIn) {
     return [

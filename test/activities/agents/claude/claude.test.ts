@@ -15,7 +15,7 @@ import {
   usageLimit,
 } from "../../../support/model-api.ts";
 import { MADE_UP_TOKEN, realClaudeEnvironment } from "../../../support/real-claude.ts";
-import { runClaude } from "../../../support/run-claude.ts";
+import { runAgent } from "../../../support/run-agent.ts";
 
 const DONE = { outcome: "done", summary: "Fixed.", impact: "fix", grounds: "It works.", kind: null };
 const APPROVED = { verdict: "approve", findings: [], kind: null };
@@ -37,7 +37,7 @@ async function world(answer, files = {}) {
   const cwd = join(root, "work");
   const env = realClaudeEnvironment(api, join(root, "home"));
   const run = (request = {}, brief = "Fix the teapot.", more = {}) =>
-    runClaude({
+    runAgent("claude", {
       request: { role: "implementer", billing: "subscription", folder: root, ...request },
       brief,
       cwd,

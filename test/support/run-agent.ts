@@ -11,9 +11,12 @@ interface Launch {
 }
 
 /** One launch through the adapter alone, with no workflow around it. */
-export async function runClaude(launch: Launch): Promise<{ outcome: Outcome; progress: Progress; lines: string[] }> {
-  const agent = agentNamed("claude");
-  const { argv, env } = await agent.command(launch.request);
+export async function runAgent(
+  name: "claude" | "codex",
+  launch: Launch,
+): Promise<{ outcome: Outcome; progress: Progress; lines: string[] }> {
+  const agent = agentNamed(name);
+  const { argv, env } = await agent.command(launch.request, launch.env);
   const [file = "", ...args] = argv;
   const child = execa(file, args, {
     cwd: launch.cwd,
