@@ -1,8 +1,13 @@
 import fs from "node:fs";
+import { tmpdir } from "node:os";
 import path from "node:path";
+import { wallProblems } from "../../activities/agents/codex/wall.ts";
 import { callTool, type ModelApi, type Reply } from "./model-api.ts";
 
 const FOLDER = path.join(import.meta.dirname, "../../node_modules/.bin");
+const PATH = [FOLDER, process.env.PATH].join(path.delimiter);
+
+export const codexCannotConfine = (await wallProblems({ PATH, HOME: tmpdir() })).length > 0;
 
 const encoded = (part: object): string => Buffer.from(JSON.stringify(part)).toString("base64url");
 const CLAIMS = {
@@ -32,7 +37,7 @@ export function realCodexEnvironment(api: ModelApi, home: string, config = ""): 
   fs.writeFileSync(`${home}/.codex/auth.json`, JSON.stringify(login));
   fs.writeFileSync(`${home}/.codex/config.toml`, `${addresses}\n${config}`);
   return {
-    PATH: [FOLDER, process.env.PATH].join(path.delimiter),
+    PATH,
     HOME: home,
     HTTPS_PROXY: api.url,
     NO_PROXY: "127.0.0.1,localhost",

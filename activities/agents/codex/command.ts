@@ -26,7 +26,7 @@ export async function command(
   };
   const argv = [
     ...["codex", "exec", "--json", "--ignore-user-config", "--ignore-rules", "--skip-git-repo-check"],
-    ...flagsFor({ ...carried, model, ...SETTINGS, ...off(FEATURES), ...permissions(request, environment) }),
+    ...flagsFor({ ...carried, model, ...SETTINGS, ...off(FEATURES), ...(await permissions(request, environment)) }),
     ...(role === "probe"
       ? ["--ephemeral", ...flagsFor({ ...PROBE, model_instructions_file: given("instructions.md", PROBE_BRIEF) })]
       : ["--output-schema", given("schema.json", JSON.stringify(resultSchema(role)))]),

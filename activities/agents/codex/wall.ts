@@ -1,19 +1,31 @@
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
+import { makePrivateFolder } from "../../run/home.ts";
 import type { AgentRequest, Environment, Wall } from "../agent.ts";
 import { ask } from "../ask.ts";
 import { type Config, codexHome, flagsFor } from "./config.ts";
+import { filesystemRules } from "./filesystem.ts";
 
 const PROFILE = "abcd";
 
+/** Codex empties these, so a test's request to a server of its own would go to the proxy and be refused. */
+const OWN_LOOPBACK = "export NO_PROXY=localhost,127.0.0.1,::1 no_proxy=localhost,127.0.0.1,::1\n";
+
 /** Codex reads files only through commands, so even with no wall it is its sandbox that keeps a reviewer from editing. */
-export function permissions({ role, wall }: AgentRequest, environment: Environment): Config {
-  const shell = { exclude: ["CODEX_API_KEY", ...(wall?.withheld ?? [])], set: wall?.env };
-  const unwalled = { default_permissions: role === "implementer" ? ":danger-full-access" : ":read-only" };
+export async function permissions({ role, wall, folder }: AgentRequest, environment: Environment): Promise<Config> {
+  const exclude = ["CODEX_API_KEY", ...(wall?.withheld ?? [])];
+  if (!wall) {
+    const default_permissions = role === "implementer" ? ":danger-full-access" : ":read-only";
+    return { default_permissions, shell_environment_policy: { exclude } };
+  }
+  const ZDOTDIR = makePrivateFolder(path.join(folder, "shell"));
+  const BASH_ENV = path.join(ZDOTDIR, ".zshenv");
+  fs.writeFileSync(BASH_ENV, OWN_LOOPBACK);
+  const readable = [...wall.readable, ZDOTDIR, ...(await installation(environment))];
   return {
-    ...(wall ? profile({ ...wall, hidden: [...wall.hidden, codexHome(environment)] }) : unwalled),
-    shell_environment_policy: shell,
+    ...profile({ ...wall, hidden: [...wall.hidden, codexHome(environment)], readable }),
+    shell_environment_policy: { exclude, set: { ...wall.env, BASH_ENV, ZDOTDIR } },
   };
 }
 
@@ -24,11 +36,13 @@ export async function wallProblems(environment: Environment): Promise<string[]> 
     const [inside, home] = [path.join(root, "inside"), path.join(root, "home")];
     for (const folder of [inside, home]) fs.mkdirSync(folder);
     fs.writeFileSync(path.join(home, "decoy"), "");
-    const flags = flagsFor(profile({ writable: [inside], hidden: [home], readable: [], network: [] }));
-    const script = "touch here && ! touch ../outside 2>/dev/null && ! cat ../home/decoy 2>/dev/null";
+    const env = { ...environment, CODEX_HOME: home };
+    const hidden = [tmpdir(), "/tmp"].map((folder) => fs.realpathSync(folder));
+    const flags = flagsFor(profile({ writable: [inside], hidden, readable: await installation(env), network: [] }));
+    const script = "touch here && ! cat ../home/decoy 2>/dev/null && { touch ../outside 2>/dev/null; true; }";
     const trial = ["sandbox", ...flags, "-P", PROFILE, "-C", inside, "--", "sh", "-c", script];
-    const { installed, ok, said } = await ask("codex", trial, { ...environment, CODEX_HOME: home });
-    if (ok || !installed) return [];
+    const { installed, ok, said } = await ask("codex", trial, env);
+    if (!installed || (ok && !fs.existsSync(path.join(root, "outside")))) return [];
     const mend = "Update Codex, and on Linux install bubblewrap and allow user namespaces.";
     return [
       `Codex cannot confine its commands here. It said: ${said}\n  ${mend}\n  Or accept: abcd drain --no-sandbox`,
@@ -38,15 +52,24 @@ export async function wallProblems(environment: Environment): Promise<string[]> 
   }
 }
 
-function profile({ writable, hidden, readable, network }: Omit<Wall, "env" | "withheld">): Config {
-  const filesystem = { ...each([":root", ...readable], "read"), ...each(hidden, "deny"), ...each(writable, "write") };
+/** On Linux Codex runs itself again inside its sandbox. Only it knows where it is, behind whatever wrapper is on PATH. */
+async function installation(environment: Environment): Promise<string[]> {
+  const where = ["sandbox", "-P", ":danger-full-access", "--", "sh", "-c", "readlink /proc/$PPID/exe"];
+  const { ok, stdout: binary } = await ask("codex", where, environment);
+  if (!ok) return [];
+  const whole = path.resolve(binary, "../..");
+  return [fs.existsSync(path.join(whole, "codex-package.json")) ? whole : binary];
+}
+
+function profile(wall: Omit<Wall, "env" | "withheld">): Config {
+  const domains = Object.fromEntries(wall.network.filter(isOutside).map((host) => [host, "allow"]));
   return {
     default_permissions: PROFILE,
     // Without the proxy, an enabled network is the whole network. With none enabled, a test could not listen on a port.
     "features.network_proxy": true,
     [`permissions.${PROFILE}`]: {
-      filesystem,
-      network: { enabled: true, allow_local_binding: false, domains: each(network.filter(isOutside), "allow") },
+      filesystem: filesystemRules(wall),
+      network: { enabled: true, allow_local_binding: false, domains },
     },
   };
 }
@@ -54,8 +77,4 @@ function profile({ writable, hidden, readable, network }: Omit<Wall, "env" | "wi
 /** Codex's proxy ignores a port, so allowing one local service would allow them all, the Temporal server included. */
 function isOutside(host: string): boolean {
   return !/^((.*\.)?localhost\.?|127\.[\d.]+|0\.0\.0\.0|\[.*\]|::1)(:\d+)?$/i.test(host);
-}
-
-function each(keys: string[], value: string): Config {
-  return Object.fromEntries(keys.map((key) => [key, value]));
 }

@@ -4,7 +4,13 @@ import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
 import { agentNamed } from "../../../../activities/agents/agents.ts";
 import { giveResult, say, startModelApi, usageLimit } from "../../../support/model-api.ts";
-import { addFile, MADE_UP_LOGIN, realCodexEnvironment, runCommand } from "../../../support/real-codex.ts";
+import {
+  addFile,
+  codexCannotConfine,
+  MADE_UP_LOGIN,
+  realCodexEnvironment,
+  runCommand,
+} from "../../../support/real-codex.ts";
 import { runAgent } from "../../../support/run-agent.ts";
 import { testWorld } from "../../../support/test-world.ts";
 
@@ -54,7 +60,7 @@ test("a conversation that is gone is forgotten, with no request", async () => {
   expect(api.requests).toEqual([]);
 });
 
-test("an implementer edits, and a reviewer cannot", async () => {
+test.skipIf(codexCannotConfine)("an implementer edits, and a reviewer cannot", async () => {
   const { world, launch } = await realCodex([runCommand("touch by-command"), addFile("by-tool")]);
   await launch({ role: "reviewer" });
   expect(["by-command", "by-tool"].map(world.has)).toEqual([false, false]);
