@@ -6,6 +6,7 @@ import { build } from "esbuild";
 await rm("dist", { recursive: true, force: true });
 await build({
   entryPoints: [
+    "activities/wall/confine.ts",
     "cli/abcd.ts",
     "cli/demo/scripted-agent.ts",
     "worker/keeper.ts",
@@ -19,7 +20,7 @@ await build({
   format: "esm",
   platform: "node",
   target: "node20",
-  external: ["@temporalio/*"],
+  external: ["@temporalio/*", "@anthropic-ai/sandbox-runtime"],
   // Its default entry is UMD, whose requires a bundler cannot follow.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   // write-file-atomic names its temporary files by __filename, which a module lacks.

@@ -1,6 +1,7 @@
 import type { Agent } from "./agents/agent.ts";
 import { agentNamed } from "./agents/agents.ts";
 import { Claims } from "./claims/claims.ts";
+import { keepSecret } from "./evidence/redact.ts";
 import type { Upstream } from "./git/upstream.ts";
 import { upstreamOf } from "./git/upstreams.ts";
 import { Notebook } from "./lanes/notes.ts";
@@ -8,6 +9,7 @@ import type { RunFile } from "./run/run-file.ts";
 import { Sleeps } from "./run/sleeps.ts";
 import type { Source } from "./sources/source.ts";
 import { sourceOf } from "./sources/sources.ts";
+import { secretsOf } from "./wall/secrets.ts";
 import { Worktrees } from "./worktrees/pool.ts";
 
 /** What a run's activities work with. All of it comes from the run's own file. */
@@ -23,6 +25,7 @@ export interface Context {
 }
 
 export function contextOf(run: RunFile): Context {
+  keepSecret(secretsOf(run));
   const upstream = upstreamOf(run);
   return {
     run,
@@ -30,7 +33,7 @@ export function contextOf(run: RunFile): Context {
     source: sourceOf(run.root, run.settings),
     upstream,
     claims: new Claims({ ...run, lease: run.settings.lease }, upstream),
-    worktrees: new Worktrees(run),
+    worktrees: new Worktrees(run, () => upstream.tip()),
     notes: new Notebook(run.folder),
     sleeps: new Sleeps(run),
   };

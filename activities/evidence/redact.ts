@@ -1,5 +1,12 @@
 const MARK = "[redacted]";
 
+const told = new Set<string>();
+
+/** Makes `redact` take these out too. */
+export function keepSecret(values: string[]): void {
+  for (const value of values) told.add(value);
+}
+
 /** Takes the secrets out of a text and leaves the rest as it is, in time linear in its length. */
 export function redact(text: string): string {
   const withoutOwn = ownSecrets().reduce((rest, secret) => rest.replaceAll(secret, MARK), text);
@@ -46,11 +53,14 @@ const AUTHORIZATION =
 const SECRET_NAME = /TOKEN|SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|APIKEY|(^|_)(KEY|PASS|PAT|AUTH)$/i;
 const NAMES_A_SECRET = /_(FILE|PATH|DIR|URL|NAME|HELPER|STORE)$|^GOOGLE_APPLICATION_CREDENTIALS$/i;
 
+export const isSecretName = (name: string): boolean => SECRET_NAME.test(name) && !NAMES_A_SECRET.test(name);
+
 /** Longest first, since one may hold another. Short values would match ordinary words. */
 function ownSecrets(): string[] {
   return Object.entries(process.env)
-    .filter(([name]) => SECRET_NAME.test(name) && !NAMES_A_SECRET.test(name))
+    .filter(([name]) => isSecretName(name))
     .map(([, value = ""]) => value.trim())
+    .concat([...told])
     .filter((value) => value.length >= 8)
     .sort((a, b) => b.length - a.length);
 }

@@ -34,7 +34,7 @@ export async function briefFor(context: Context, role: "implementer" | "reviewer
   }
   return implementerBrief({
     ...assignment,
-    protectedPaths: protectedPaths(settings),
+    protectedPaths: await protectedPaths(context.run),
     held: (await diff("--stat=200", "--stat-count=200")) || undefined,
     setback: notes.setback,
     feedback: notes.feedback,

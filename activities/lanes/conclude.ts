@@ -8,7 +8,7 @@ import type { Cause, Commit, Fate, HandBack } from "../run/state.ts";
 import { oneLine, printable } from "../text.ts";
 import type { Worktree } from "../worktrees/worktree.ts";
 import { baseOf, workOf } from "./branch.ts";
-import { isProtected } from "./protected.ts";
+import { breachOf } from "./protected.ts";
 
 const LONGEST_REASON = 1000;
 
@@ -48,8 +48,8 @@ export async function concludeWork(
 
   const changed = await workOf(context, issue, base, head.id);
   if (changed.length === 0) return { is: "invalid", reason: "it said that it was done, but had changed nothing" };
-  const forbidden = changed.filter(isProtected(run.settings));
-  if (forbidden.length > 0) return handBack("trust-rule", `It changes protected paths: ${forbidden.join(", ")}`);
+  const breach = await breachOf(run, base, head.id, changed);
+  if (breach) return handBack("trust-rule", breach);
   for (const file of notes.read(issue).conflicts ?? []) {
     const text = (await readFileAt(run.root, head.id, file)) ?? "";
     if (/^(<{7}|>{7}) [0-9a-f]{40}/m.test(text))

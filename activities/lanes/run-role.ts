@@ -5,7 +5,7 @@ import { CONTINUE_BRIEF } from "../agents/briefs.ts";
 import type { Context } from "../context.ts";
 import { type Followed, followAgent, startAgent } from "../launches/agent.ts";
 import type { Launch } from "../launches/launch.ts";
-import { permitLaunch } from "../launches/permit.ts";
+import { permitLaunch, wallFor } from "../launches/permit.ts";
 import { rememberModel } from "../launches/probe.ts";
 import { launchFolder } from "../run/folders.ts";
 import type { Tokens } from "../run/journal.ts";
@@ -99,7 +99,8 @@ async function start(context: Context, input: Input, request: AgentRequest, laun
     ABCD_SLOT: `${slot}`,
   };
   if (role === "implementer") worktree.mark("edited");
-  await startAgent(context, launch, { request: { ...request, conversation }, cwd: worktree.path, env, brief });
+  const wall = wallFor(context, role, worktree, env);
+  await startAgent(context, launch, { request: { ...request, conversation, wall }, cwd: worktree.path, env, brief });
   return undefined;
 }
 

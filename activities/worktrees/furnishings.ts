@@ -41,6 +41,13 @@ export function isUntouched({ changed }: Furnishings, worktree: string, file: st
   return Object.hasOwn(changed, file) && changed[file] === digest(worktree, file);
 }
 
+/** An agent CLI's sandbox makes empty files of these names to mount over, and a kill leaves them behind. */
+const PLACEHOLDER =
+  /^\.(bash(rc|_profile)|z(shrc|profile)|profile|git(config|modules)|ripgreprc|mcp\.json|vscode|idea|codex|agents|claude(\/.*)?)$/;
+
+export const isPlaceholder = (worktree: string, file: string): boolean =>
+  PLACEHOLDER.test(file) && lstatSync(path.join(worktree, file), { throwIfNoEntry: false })?.size === 0;
+
 export function excluding({ made }: Furnishings): string[] {
   return made.map((file) => `--exclude=/${file.replace(/[\\*?[ ]/g, "\\$&")}`);
 }

@@ -6,14 +6,16 @@ import { Worktree } from "./worktree.ts";
 /** A checkout's worktrees by slot. Slot 0 never gets one: it is where probes run. */
 export class Worktrees {
   readonly #run: RunFile;
+  readonly #tip: () => Promise<string>;
   readonly #bySlot = new Map<number, Worktree>();
 
-  constructor(run: RunFile) {
+  constructor(run: RunFile, tip: () => Promise<string>) {
+    this.#tip = tip;
     this.#run = run;
   }
 
   at(slot: number): Worktree {
-    const worktree = this.#bySlot.get(slot) ?? new Worktree(this.#run, slot);
+    const worktree = this.#bySlot.get(slot) ?? new Worktree(this.#run, slot, this.#tip);
     this.#bySlot.set(slot, worktree);
     return worktree;
   }

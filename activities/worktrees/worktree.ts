@@ -13,7 +13,9 @@ import { makePrivateFolder } from "../run/home.ts";
 import { readJson, writeJson } from "../run/json-file.ts";
 import type { RunFile } from "../run/run-file.ts";
 import { type Commit, IssueId, ObjectId } from "../run/state.ts";
-import { copyFiles, excluding, Furnishings, findFurnishings, isUntouched } from "./furnishings.ts";
+import { filterFlags } from "./drivers.ts";
+import { copyFiles, excluding, Furnishings, findFurnishings, isPlaceholder, isUntouched } from "./furnishings.ts";
+import { fillSubmodules } from "./submodules.ts";
 
 /** On disk only once the worktree is whole. */
 const Tenancy = z.object({
@@ -23,6 +25,9 @@ const Tenancy = z.object({
   /** `edited`: it may hold work that is on no branch. `setting-up`: what differs is setup's. */
   condition: z.enum(["saved", "edited", "setting-up"]),
   furnishings: Furnishings,
+  /** The commit of the target on which `setup` last began from nothing, and passed. */
+  furnishedFrom: ObjectId.optional(),
+  submodules: z.array(z.string()).optional(),
 });
 type Tenancy = z.infer<typeof Tenancy>;
 
@@ -40,9 +45,11 @@ export class Worktree {
   readonly #run: RunFile;
   readonly #gitDir: string;
   readonly #file: string;
+  readonly #tip: () => Promise<string>;
   #tenancy: Tenancy | undefined;
 
-  constructor(run: RunFile, number: number) {
+  constructor(run: RunFile, number: number, tip: () => Promise<string>) {
+    this.#tip = tip;
     this.number = number;
     this.path = worktreePath(run, number);
     this.slot = new LaunchSlot(run.folder, number);
@@ -57,8 +64,9 @@ export class Worktree {
   }
 
   /** Names its own git folder, since the `.git` file in the worktree is the lane's to rewrite. */
-  git(args: string[], fields?: string[]): Promise<string> {
-    return gitByShell(this.path, args, { GIT_DIR: this.#gitDir, GIT_WORK_TREE: this.path }, fields);
+  async git(args: string[], fields?: string[]): Promise<string> {
+    const flags = await filterFlags(this.#run, this.#tip);
+    return gitByShell(this.path, [...flags, ...args], { GIT_DIR: this.#gitDir, GIT_WORK_TREE: this.path }, fields);
   }
 
   /** Saves the last tenant's work, then leaves exactly `commit` and the furnishings. */
@@ -67,15 +75,26 @@ export class Worktree {
     const isNew = !this.tenancy;
     if (isNew) await this.#make(commit);
     this.#note({ issue: null, head: null, condition: "saved" });
-    const link = path.join(this.path, ".git");
-    rmSync(link, { recursive: true, force: true });
-    writeFileSync(link, `gitdir: ${this.#gitDir}\n`);
+    this.#relink();
     await this.git(["checkout", "--quiet", "--force", "--detach", commit]);
     if (!isNew) await this.git(["clean", "-ffdxq", ...excluding(this.#furnishings())]);
-    const { root, settings } = this.#run;
+    const { root, gitDir, folder, settings } = this.#run;
+    const store = path.join(folder, "submodules.git");
+    const submodules = await fillSubmodules(this.path, { gitDir, commit, trusted: this.#tip, own: root, store });
     copyFiles(root, this.path, settings.copy);
     if (settings.copy.length > 0) await this.noteFurnishings();
-    this.#note({ issue, head: commit });
+    this.#note({ issue, head: commit, submodules });
+  }
+
+  /** Leaves only the commit and the `copy` files, since a lane may have written in what `setup` made. */
+  async strip(): Promise<void> {
+    const { head, issue = null } = this.tenancy ?? {};
+    this.#note({ furnishings: { made: [], changed: {} }, furnishedFrom: undefined });
+    if (head) await this.checkOut(head, issue);
+  }
+
+  noteFurnishedFrom(commit: string): void {
+    this.#note({ furnishedFrom: commit });
   }
 
   async noteFurnishings(): Promise<void> {
@@ -94,6 +113,7 @@ export class Worktree {
     if (!issue || !head || condition !== "edited") return undefined;
     const { root } = this.#run;
     const ref = `refs/heads/${branchOf(issue)}`;
+    this.#relink();
     const tree = await this.#snapshot(head);
     const parent = await commitOf(root, (await revParse(root, ref)) ?? head);
     const message = `wip(${issue}): what the lane holds`;
@@ -121,7 +141,11 @@ export class Worktree {
       await this.git(["read-tree", "--reset", head]);
     const differing = ["ls-files", "-z", "--modified", "--others", "--exclude-standard", ...excluding(furnishings)];
     const files = nulSeparated(await this.git(differing)).filter(
-      (file) => !file.endsWith("/") && !isUntouched(furnishings, this.path, file),
+      (file) =>
+        !file.endsWith("/") &&
+        !this.#tenancy?.submodules?.includes(file) &&
+        !isUntouched(furnishings, this.path, file) &&
+        !isPlaceholder(this.path, file),
     );
     if (files.length > 0) await this.git(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], files);
     return this.git(["write-tree"]);
@@ -133,6 +157,12 @@ export class Worktree {
     await oneAtATime(() =>
       git(this.#run.root, ["worktree", "add", "--quiet", "--detach", "--no-checkout", this.path, commit]),
     );
+  }
+
+  #relink(): void {
+    const link = path.join(this.path, ".git");
+    rmSync(link, { recursive: true, force: true });
+    writeFileSync(link, `gitdir: ${this.#gitDir}\n`);
   }
 
   #isWhole(): boolean {

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { git } from "../../activities/git/git.ts";
 import { defaultRule } from "../../activities/sources/ledger/default-rule.ts";
+import { wallProblems } from "../../activities/wall/proof.ts";
 import { built } from "../../worker/host.ts";
 import { moduleOf, recordOf, SAMPLE_ISSUES } from "../demo/sample.ts";
 import { managedBinary } from "../run/host.ts";
@@ -18,7 +19,7 @@ export async function demo(): Promise<void> {
   const folder = realpathSync(mkdtempSync(path.join(tmpdir(), "abcd-demo-")));
   const root = path.join(folder, "shop");
   try {
-    writeSample(folder);
+    writeSample(folder, (await wallProblems([])).length === 0);
     // None of the person's settings, logins or servers takes part.
     for (const name of Object.keys(process.env))
       if (/^(TEMPORAL|GIT|XDG|CLAUDE|ANTHROPIC)_/.test(name)) delete process.env[name];
@@ -40,7 +41,7 @@ export async function demo(): Promise<void> {
   }
 }
 
-function writeSample(folder: string): void {
+function writeSample(folder: string, sandbox: boolean): void {
   const write = (file: string, text: string, mode?: number): void => {
     mkdirSync(path.dirname(path.join(folder, file)), { recursive: true });
     writeFileSync(path.join(folder, file), text, { mode });
@@ -48,7 +49,7 @@ function writeSample(folder: string): void {
   const agent = built("scripted-agent.js").replaceAll("'", `'\\''`);
   write("bin/claude", `#!/bin/sh\nexec node '${agent}' "$@"\n`, 0o755);
   write("home/.gitconfig", "[user]\nname = abcd demo\nemail = demo@example.invalid\n[init]\ndefaultBranch = main\n");
-  write("home/.config/abcd/drain.json", JSON.stringify({ sandbox: false, keepAwake: false }));
+  write("home/.config/abcd/drain.json", JSON.stringify({ sandbox, keepAwake: false }));
   write("shop/.abcd/drain.json", JSON.stringify({ check: "node --test", deadlines: { implementer: "8s" } }));
   const rule = defaultRule();
   write(`shop/${rule.path}`, rule.text);

@@ -55,6 +55,6 @@ function dropSavedLane(run: RunFile, issue: string): void {
   if (!lane) return;
   if (isInProgress(run))
     throw new Refusal(`The run in progress holds the lane of ${issue}.`, "End it first: abcd stop");
-  if (lane.slot !== null) new Worktree(run, lane.slot).remove();
+  if (lane.slot !== null) contextOf(run).worktrees.at(lane.slot).remove();
   writeCheckpoint(run, { ...state, saved: state.saved.filter((other) => other !== lane) });
 }

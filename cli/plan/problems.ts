@@ -6,6 +6,7 @@ import { billedVariables, launchEnvironment, withheldVariables } from "../../act
 import { abcdHome } from "../../activities/run/home.ts";
 import type { Settings } from "../../activities/settings/schema.ts";
 import type { Disposition } from "../../activities/sources/source.ts";
+import { wallProblems } from "../../activities/wall/proof.ts";
 import { temporalProblems } from "../../worker/server/binary.ts";
 import { usesOwnServer } from "../../worker/server/own-server.ts";
 import type { Scope } from "../flags.ts";
@@ -18,19 +19,25 @@ export async function machineProblems(ground: Ground): Promise<string[]> {
   const { root, settings } = ground;
   const agent = agentNamed(settings.agent);
   const environment = launchEnvironment(process.env, [...settings.env, ...agent.variables(settings.billing)]);
-  const found = await Promise.all([gitProblems(root), agent.problems(settings.billing, environment), serverProblems()]);
-  return [...found.flat(), ...launchProblems(ground)];
+  const found = await Promise.all([
+    gitProblems(root),
+    agent.problems(settings.billing, environment),
+    serverProblems(),
+    launchProblems(ground),
+    (settings.sandbox && agent.wallProblems?.(environment)) || [],
+  ]);
+  return found.flat();
 }
 
 /** What would keep `setup` and `check` from running as the settings ask. */
-export function launchProblems({ root, settings }: Ground): string[] {
+export async function launchProblems({ root, settings }: Ground): Promise<string[]> {
   const absent = settings.copy.filter((file) => !existsSync(path.join(root, file)));
   return [
     ...variableProblems(settings),
     ...(absent.length > 0
       ? problem(`"copy" names ${absent.join(", ")}, which ${root} does not hold.`, 'Make it, or take it out of "copy".')
       : []),
-    ...(settings.sandbox ? problem("This version cannot confine agents.", "Accept that: abcd drain --no-sandbox") : []),
+    ...(settings.sandbox ? await wallProblems(settings.network) : []),
     ...(`${abcdHome()}/`.startsWith(`${root}/`)
       ? problem(`ABCD_HOME is inside the checkout, at ${abcdHome()}.`, "Set ABCD_HOME to a folder outside it.")
       : []),

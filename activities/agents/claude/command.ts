@@ -1,18 +1,23 @@
 import { billedVariables } from "../../launches/environment.ts";
 import type { AgentRequest, Billing, Environment } from "../agent.ts";
 import { resultSchema } from "../results.ts";
+import { type Confined, confined } from "./wall.ts";
 
 export async function command(request: AgentRequest): Promise<{ argv: string[]; env: Environment }> {
-  const { role, model, billing, conversation } = request;
+  const { role, model, billing, conversation, wall, folder } = request;
+  const walled = wall && confined(wall, folder, billing);
   const argv = [
     ...["claude", "-p", "--output-format", "stream-json", "--verbose"],
-    ...(billing === "api-key" ? ["--setting-sources", "user"] : NO_KEY),
+    ...settingsFlags(billing, walled),
     ...["--safe-mode", "--strict-mcp-config", "--disable-slash-commands"],
-    ...(role === "probe" ? PROBE : workFlags(role)),
+    ...(role === "probe" ? PROBE : workFlags(role, walled)),
     ...(model ? ["--model", model] : []),
     ...(conversation ? ["--resume", conversation] : []),
   ];
-  return { argv, env: { ...SWITCHES, ...(role === "probe" && { CLAUDE_CODE_MAX_OUTPUT_TOKENS: "1024" }) } };
+  return {
+    argv,
+    env: { ...SWITCHES, ...walled?.env, ...(role === "probe" && { CLAUDE_CODE_MAX_OUTPUT_TOKENS: "1024" }) },
+  };
 }
 
 export function variables(billing: Billing): string[] {
@@ -25,9 +30,10 @@ const TOOLS = { implementer: "Bash,Edit,Write,NotebookEdit,Read,Glob,Grep", revi
 const PROBE = ["--tools", "", "--system-prompt", "Reply OK.", "--max-turns", "1", "--no-session-persistence"];
 
 /** Named tools under `dontAsk` work as root, where bypassing permissions is refused. */
-function workFlags(role: keyof typeof TOOLS): string[] {
+function workFlags(role: keyof typeof TOOLS, walled: Confined | undefined): string[] {
   return [
-    ...["--tools", TOOLS[role], "--allowedTools", TOOLS[role], "--permission-mode", "dontAsk"],
+    ...["--tools", TOOLS[role], "--permission-mode", "dontAsk"],
+    ...(walled ? [] : ["--allowedTools", TOOLS[role]]),
     ...["--json-schema", JSON.stringify(resultSchema(role))],
   ];
 }
@@ -73,7 +79,9 @@ const KEYS_AND_PROVIDERS = [
  * The person's own settings can hold a key or a provider switch, so they are left out like the repository's.
  * The `env` of ~/.claude.json applies even then, and only a setting overrides it.
  */
-const NO_KEY = [
-  ...["--setting-sources", "", "--settings"],
-  JSON.stringify({ env: Object.fromEntries(billedVariables(KEYS_AND_PROVIDERS).map((name) => [name, ""])) }),
-];
+function settingsFlags(billing: Billing, walled: Confined | undefined): string[] {
+  if (billing === "api-key" && !walled) return ["--setting-sources", "user"];
+  const blanked = billing === "api-key" ? [] : billedVariables(KEYS_AND_PROVIDERS);
+  const env = { ...Object.fromEntries(blanked.map((name) => [name, ""])), ...walled?.settings.env };
+  return ["--setting-sources", "", "--settings", JSON.stringify({ ...walled?.settings, env })];
+}
