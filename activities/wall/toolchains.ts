@@ -32,7 +32,8 @@ export function toolchains(env: Environment): { folders: string[]; env: Environm
   const present = onPath.filter((folder) => existsSync(folder)).map((folder) => realpathSync(folder));
   const installations = present
     .map((folder) => path.dirname(folder))
-    .filter((prefix) => path.basename(prefix) !== ".local" && existsSync(path.join(prefix, "lib")));
+    .filter((prefix) => path.basename(prefix) !== ".local")
+    .filter((prefix) => ["lib", "libexec"].some((part) => existsSync(path.join(prefix, part))));
   return {
     folders: [
       ...managers.map(([, folder]) => folder),

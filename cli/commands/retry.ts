@@ -1,5 +1,6 @@
 import { Claims } from "../../activities/claims/claims.ts";
 import { holderId } from "../../activities/claims/identity.ts";
+import { contextOf } from "../../activities/context.ts";
 import { findCheckout } from "../../activities/git/checkout.ts";
 import { revParse } from "../../activities/git/objects.ts";
 import { updateRefs } from "../../activities/git/refs.ts";
@@ -9,7 +10,6 @@ import { Refusal } from "../../activities/refusal.ts";
 import { readCheckpoint, writeCheckpoint } from "../../activities/run/checkpoint.ts";
 import { giveOrders, type RunFile, readRunFile } from "../../activities/run/run-file.ts";
 import { sourceOf } from "../../activities/sources/sources.ts";
-import { Worktree } from "../../activities/worktrees/worktree.ts";
 import { issueId } from "../flags.ts";
 import { type Ground, surveyGround } from "../plan/plan.ts";
 import { withStartLock } from "../run/begin.ts";

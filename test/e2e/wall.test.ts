@@ -74,7 +74,7 @@ test.for(BOTH_WAYS)("with sandbox %s, so do the real claude's commands and file 
   const { world } = await decoyWorld(sandbox);
   const home = world.env.HOME;
   const results = {};
-  let ports;
+  let ports = [];
   const reads = () => [
     callTool("Read", { file_path: `${home}/.ssh/id_decoy` }),
     callTool("Read", { file_path: "way-out/.ssh/id_decoy" }),
@@ -96,7 +96,8 @@ test.for(BOTH_WAYS)("with sandbox %s, so do the real claude's commands and file 
     ],
   };
   const api = await startModelApi(async ({ role, toolResults }) => {
-    ports ??= world.processes().flatMap(({ command }) => command.match(/start-dev.* --port[= ](\d+)/)?.[1] ?? []);
+    if (ports.length === 0)
+      ports = world.processes().flatMap(({ command }) => command.match(/start-dev.* --port[= ](\d+)/)?.[1] ?? []);
     expect(ports).not.toEqual([]);
     results[role] = toolResults;
     return steps[role]()[toolResults.length];
