@@ -6,12 +6,11 @@ import { createRequire } from "node:module";
 import { constants } from "node:os";
 import path from "node:path";
 import { SandboxManager, type SandboxRuntimeConfig } from "@anthropic-ai/sandbox-runtime";
-import { Confinement, quoted } from "./gate.ts";
+import { COPY, Confinement, FURNISH_HOME, quoted } from "./gate.ts";
 import { isOutsideName, REFUSED, relayLines } from "./network.ts";
 
 const LINUX = process.platform === "linux";
 const VENDOR = path.join(createRequire(import.meta.url).resolve("@anthropic-ai/sandbox-runtime"), "../../vendor");
-const COPY = LINUX ? "cp -Rpfu" : "cp -Rpf";
 
 const [file = "", command = ""] = process.argv.slice(2);
 const wall = Confinement.parse(JSON.parse(readFileSync(file, "utf8")));
@@ -44,7 +43,7 @@ async function confine(): Promise<number> {
   const code = await run([
     ...(LINUX ? relayLines(wall.network, SandboxManager.getProxyAuthToken()) : []),
     ...Object.entries(env).map(([name, value]) => `export ${name}=${quoted(value)}`),
-    `[ -z "$ABCD_TOOL_SETTINGS" ] || ${COPY} "$ABCD_TOOL_SETTINGS/." "$HOME" 2>/dev/null`,
+    FURNISH_HOME,
     `cd ${quoted(cwd)} || exit`,
     'set -- "$ABCD_COMMAND"; unset ABCD_COMMAND',
     `exec ${quoted(wall.shell)} -c "$1"`,

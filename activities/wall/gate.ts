@@ -32,3 +32,8 @@ export function writeGate(folder: string, confinement: Confinement): string {
 }
 
 export const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
+
+export const COPY = process.platform === "linux" ? "cp -Rpfu" : "cp -Rpf";
+
+/** A line of shell, run inside the wall, that gives a confined home the person's registry settings. */
+export const FURNISH_HOME = `[ -z "$ABCD_TOOL_SETTINGS" ] || ${COPY} "$ABCD_TOOL_SETTINGS/." "$HOME" 2>/dev/null`;

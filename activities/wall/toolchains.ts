@@ -47,4 +47,4 @@ export function toolchains(env: Environment): { folders: string[]; env: Environm
   };
 }
 
-export const isWithin = (folder: string, place: string): boolean => `${place}/`.startsWith(`${folder}/`);
+export const isWithin = (folder: string, place: string): boolean => `${place}/`.startsWith(path.join(folder, "/"));

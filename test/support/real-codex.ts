@@ -1,13 +1,21 @@
+import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { wallProblems } from "../../activities/agents/codex/wall.ts";
 import { callTool, type ModelApi, type Reply } from "./model-api.ts";
 
 const FOLDER = path.join(import.meta.dirname, "../../node_modules/.bin");
 const PATH = [FOLDER, process.env.PATH].join(path.delimiter);
 
-export const codexCannotConfine = (await wallProblems({ PATH, HOME: tmpdir() })).length > 0;
+/** Asked of Codex alone, so that a fault in the adapter fails a test and does not skip it. */
+export const codexCannotConfine = ((HOME) => {
+  const { status } = spawnSync("codex", ["sandbox", "-P", ":read-only", "--", "true"], {
+    cwd: HOME,
+    env: { PATH, HOME },
+  });
+  fs.rmSync(HOME, { recursive: true, force: true });
+  return status !== 0;
+})(fs.mkdtempSync(path.join(tmpdir(), "abcd-codex-")));
 
 const encoded = (part: object): string => Buffer.from(JSON.stringify(part)).toString("base64url");
 const CLAIMS = {

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { isWithin } from "../../wall/toolchains.ts";
 import type { Wall } from "../agent.ts";
 
 /** What `:minimal` opens. It is needed for links such as /bin, which a rule of ours would not make. */
@@ -33,10 +34,6 @@ function openPlaces(place: string, closed: string[]): string[] {
   return entriesOf(place)
     .filter((entry) => entry.isDirectory() || entry.isFile())
     .flatMap(({ name }) => openPlaces(path.join(place, name), closed));
-}
-
-function isWithin(folder: string, place: string): boolean {
-  return path.join(place, "/").startsWith(path.join(folder, "/"));
 }
 
 function entriesOf(folder: string): fs.Dirent[] {

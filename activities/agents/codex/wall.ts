@@ -2,6 +2,8 @@ import fs from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { makePrivateFolder } from "../../run/home.ts";
+import { FURNISH_HOME } from "../../wall/gate.ts";
+import { localServices } from "../../wall/network.ts";
 import type { AgentRequest, Environment, Wall } from "../agent.ts";
 import { ask } from "../ask.ts";
 import { type Config, codexHome, flagsFor } from "./config.ts";
@@ -10,7 +12,7 @@ import { filesystemRules } from "./filesystem.ts";
 const PROFILE = "abcd";
 
 /** Codex empties these, so a test's request to a server of its own would go to the proxy and be refused. */
-const OWN_LOOPBACK = "export NO_PROXY=localhost,127.0.0.1,::1 no_proxy=localhost,127.0.0.1,::1\n";
+const OWN_LOOPBACK = "export NO_PROXY=localhost,127.0.0.1,::1 no_proxy=localhost,127.0.0.1,::1";
 
 /** Codex reads files only through commands, so even with no wall it is its sandbox that keeps a reviewer from editing. */
 export async function permissions({ role, wall, folder }: AgentRequest, environment: Environment): Promise<Config> {
@@ -19,9 +21,10 @@ export async function permissions({ role, wall, folder }: AgentRequest, environm
     const default_permissions = role === "implementer" ? ":danger-full-access" : ":read-only";
     return { default_permissions, shell_environment_policy: { exclude } };
   }
+  // Bash and zsh each run this file before a command.
   const ZDOTDIR = makePrivateFolder(path.join(folder, "shell"));
   const BASH_ENV = path.join(ZDOTDIR, ".zshenv");
-  fs.writeFileSync(BASH_ENV, OWN_LOOPBACK);
+  fs.writeFileSync(BASH_ENV, `${OWN_LOOPBACK}\n${FURNISH_HOME} || true\n`);
   const readable = [...wall.readable, ZDOTDIR, ...(await installation(environment))];
   return {
     ...profile({ ...wall, hidden: [...wall.hidden, codexHome(environment)], readable }),
@@ -62,7 +65,9 @@ async function installation(environment: Environment): Promise<string[]> {
 }
 
 function profile(wall: Omit<Wall, "env" | "withheld">): Config {
-  const domains = Object.fromEntries(wall.network.filter(isOutside).map((host) => [host, "allow"]));
+  // Codex's proxy ignores a port, so allowing one local service would allow them all, the Temporal server included.
+  const outside = wall.network.filter((entry) => localServices([entry]).length === 0);
+  const domains = Object.fromEntries(outside.map((host) => [host, "allow"]));
   return {
     default_permissions: PROFILE,
     // Without the proxy, an enabled network is the whole network. With none enabled, a test could not listen on a port.
@@ -72,9 +77,4 @@ function profile(wall: Omit<Wall, "env" | "withheld">): Config {
       network: { enabled: true, allow_local_binding: false, domains },
     },
   };
-}
-
-/** Codex's proxy ignores a port, so allowing one local service would allow them all, the Temporal server included. */
-function isOutside(host: string): boolean {
-  return !/^((.*\.)?localhost\.?|127\.[\d.]+|0\.0\.0\.0|\[.*\]|::1)(:\d+)?$/i.test(host);
 }
