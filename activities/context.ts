@@ -2,6 +2,7 @@ import type { Agent } from "./agents/agent.ts";
 import { agentNamed } from "./agents/agents.ts";
 import { Claims } from "./claims/claims.ts";
 import { keepSecret } from "./evidence/redact.ts";
+import { Forge } from "./forge/forge.ts";
 import type { Upstream } from "./git/upstream.ts";
 import { upstreamOf } from "./git/upstreams.ts";
 import { Notebook } from "./lanes/notes.ts";
@@ -17,6 +18,7 @@ export interface Context {
   run: RunFile;
   agent: Agent;
   source: Source;
+  forge: Forge;
   upstream: Upstream;
   claims: Claims;
   worktrees: Worktrees;
@@ -27,10 +29,12 @@ export interface Context {
 export function contextOf(run: RunFile): Context {
   keepSecret(secretsOf(run));
   const upstream = upstreamOf(run);
+  const forge = new Forge(run.root, run.variables);
   return {
     run,
     agent: agentNamed(run.settings.agent),
-    source: sourceOf(run.root, run.settings),
+    source: sourceOf(run.root, run.settings, forge),
+    forge,
     upstream,
     claims: new Claims({ ...run, lease: run.settings.lease }, upstream),
     worktrees: new Worktrees(run, () => upstream.tip()),

@@ -2,6 +2,8 @@ import { noteFailedCheck, readTarget, runOnCommit, setUpLane } from "./checks/ch
 import type { Context } from "./context.ts";
 import { recordEvidence } from "./evidence/evidence.ts";
 import { pushBatch, stackLanes } from "./landing/merge.ts";
+import { openPullRequest, proposeLane } from "./landing/pull-request-open.ts";
+import { watchPullRequest } from "./landing/pull-request-watch.ts";
 import { releaseClaims, renewClaims } from "./lanes/claim.ts";
 import { closeLanes } from "./lanes/close.ts";
 import { findWork } from "./lanes/find-work.ts";
@@ -17,7 +19,7 @@ const ACTIVITIES = {
   ...{ findWork, openLane, renewClaims, releaseClaims, closeLanes },
   ...{ runRole, probe, killIfOverdue, recordEvidence },
   ...{ setUpLane, runOnCommit, noteFailedCheck, readTarget },
-  ...{ stackLanes, pushBatch },
+  ...{ stackLanes, pushBatch, proposeLane, openPullRequest, watchPullRequest },
 };
 
 export type Activities = { [Name in keyof typeof ACTIVITIES]: ReturnType<(typeof ACTIVITIES)[Name]> };

@@ -10,3 +10,8 @@ export class Obstacle extends Error {
     this.resetsAt = resetsAt;
   }
 }
+
+export function missingVariablesObstacle(names: string[]): Obstacle {
+  const mend = "set it and type: abcd resume";
+  return new Obstacle("account", `the run began with ${names.join(", ")} set, and no value is ever stored; ${mend}`);
+}

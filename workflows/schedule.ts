@@ -116,7 +116,9 @@ function open(run: Run, { issue, title }: Queue["next"][number]): Lane {
   state.saved = state.saved.filter((other) => other !== saved);
   state.handedBack = state.handedBack.filter((handBack) => handBack.issue !== issue);
   state.lanes.push(lane);
-  state.opened += 1;
+  if (lane.pullRequest) lane.pullRequest.awaitsPerson = false;
+  // Watching an earlier run's pull request is no new work, so it leaves the cap alone.
+  if (!lane.pullRequest || !lane.begun) state.opened += 1;
   state.queued -= 1;
   return lane;
 }

@@ -1,3 +1,4 @@
+import { findAddress, isGitHub } from "../forge/address.ts";
 import { Refusal } from "../refusal.ts";
 import { oneLine } from "../text.ts";
 import { tryGit } from "./git.ts";
@@ -18,8 +19,10 @@ export async function findTarget(root: string): Promise<Target> {
     ask(root, "config", "remote.origin.url"),
     ask(root, "symbolic-ref", "-q", "HEAD"),
   ]);
-  if (url)
-    return { origin: /(^|[@/.])github\.com[:/]/i.test(url) ? "github" : "other", ...(await defaultBranch(root)) };
+  if (url) {
+    const [address, branch] = await Promise.all([findAddress(root, url), defaultBranch(root)]);
+    return { origin: address && isGitHub(address.host) ? "github" : "other", ...branch };
+  }
   if (!head)
     throw new Refusal(
       "HEAD is detached and there is no origin, so work has no branch to land on.",

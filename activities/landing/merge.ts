@@ -9,8 +9,7 @@ import { runPath } from "../run/folders.ts";
 import { readJson, writeJson } from "../run/json-file.ts";
 import { currentOrders, isOver } from "../run/run-file.ts";
 import { type Commit, IssueId, ObjectId } from "../run/state.ts";
-import { oneLine } from "../text.ts";
-import { squash } from "./squash.ts";
+import { conflictIn, squash } from "./squash.ts";
 
 /** Lanes stacked on the target, one commit each. A lane that is in neither list conflicts with one that is stacked. */
 export interface Batch {
@@ -39,8 +38,7 @@ export const stackLanes = activity(z.array(IssueId), async (context, issues): Pr
       offer.to = result.commit.id;
       offer.heads[issue] = result.head;
     } else if (batch.stacked.length === 0) {
-      const reason = oneLine(`it conflicts with the target in ${result.conflicts.join(", ")}`);
-      batch.settled.push({ issue, step: { is: "sent-back", cause: "conflict", reason } });
+      batch.settled.push({ issue, step: conflictIn(result.conflicts) });
     }
   }
   writeJson(offerFile(context), offer);

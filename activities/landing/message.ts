@@ -26,6 +26,11 @@ export function landingMessage({ issue, title, summary, vendor, model }: Landing
   return `${[subject, body, trailers.join("\n")].filter(Boolean).join("\n\n")}\n`;
 }
 
+/** Other people's text as a block of Markdown that does nothing, even where it ends up in a commit's message. */
+export function quoted(text: string): string {
+  return `~~~text\n${wrap(inert(oneLine(text, 4000))).replace(/~{3,}/g, "~~")}\n~~~`;
+}
+
 /** A forge would close an issue, mention a person or skip its checks on the strength of these. */
 function inert(text: string): string {
   return text

@@ -1,7 +1,9 @@
 import type { Context } from "../context.ts";
 import { makeCommit, merge } from "../git/commits.ts";
 import { baseOf, headOf } from "../lanes/branch.ts";
+import type { Step } from "../lanes/conclude.ts";
 import type { Commit } from "../run/state.ts";
+import { oneLine } from "../text.ts";
 import { landingMessage } from "./message.ts";
 
 /** All of a lane's work as one commit on top of `onto`, or the files in which it conflicts. */
@@ -23,3 +25,9 @@ export async function squash(
     head,
   };
 }
+
+export const conflictIn = (files: string[]): Step => ({
+  is: "sent-back",
+  cause: "conflict",
+  reason: oneLine(`it conflicts with the target in ${files.join(", ")}`),
+});

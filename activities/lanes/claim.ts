@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { activity } from "../activity.ts";
 import type { Context } from "../context.ts";
+import { mergedPullRequest } from "../landing/pull-request-fate.ts";
 import { type Fate, IssueId } from "../run/state.ts";
 import { findLanding } from "./branch.ts";
 
@@ -23,7 +24,7 @@ export async function fateOf(context: Context, issue: string): Promise<Fate | un
   const tip = await context.upstream.tip();
   const commit = await findLanding(context, issue, tip);
   if (commit) return { is: "landed", commit };
-  if (!(await context.source.read(issue, tip))) return FINISHED;
+  if (!(await context.source.read(issue, tip))) return (await mergedPullRequest(context, issue)) ?? FINISHED;
   return (await context.claims.isTaken(issue)) ? TAKEN : undefined;
 }
 

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { activity } from "../activity.ts";
 import type { Context } from "../context.ts";
 import { updateRefs } from "../git/refs.ts";
+import { dropPushedBranch } from "../landing/pull-request-fate.ts";
 import { Fate, IssueId, Slot } from "../run/state.ts";
 import { branchRef, headOf, mergeBase, workOf } from "./branch.ts";
 
@@ -15,6 +16,7 @@ export const closeLanes = activity(z.array(Closing), async (context, lanes): Pro
 async function closeLane(context: Context, { issue, slot, fate }: z.infer<typeof Closing>): Promise<void> {
   const worktree = slot === null ? undefined : context.worktrees.at(slot);
   await worktree?.slot.exclusively(() => (worktree.tenancy?.issue === issue ? worktree.save() : undefined));
+  if (fate.is === "landed") await dropPushedBranch(context, issue);
   await Promise.all([dropBranch(context, issue, fate), giveUpClaim(context, issue, fate)]);
 }
 

@@ -19,6 +19,13 @@ const Notes = z
     summary: z.string(),
     /** The branch's commit when it was last sent to the target, which may have taken it without our hearing. */
     offered: ObjectId,
+    /** The one commit that stands for the branch's `head` in a pull request. */
+    proposal: z.object({ head: ObjectId, commit: ObjectId, base: ObjectId }),
+    /** Every proposal that was sent to origin, and when the last was. Any other commit there is someone else's. */
+    pushed: z.array(ObjectId),
+    pushedAt: z.number(),
+    /** The commit for which auto-merge was asked. */
+    autoMerging: ObjectId,
   })
   .partial();
 export type Notes = z.infer<typeof Notes>;

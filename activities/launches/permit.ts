@@ -1,6 +1,6 @@
 import type { Environment, Wall } from "../agents/agent.ts";
 import type { Context } from "../context.ts";
-import { Obstacle } from "../obstacle.ts";
+import { missingVariablesObstacle, Obstacle } from "../obstacle.ts";
 import { requireSpace } from "../run/disk.ts";
 import { currentOrders, isOver, missingVariables } from "../run/run-file.ts";
 import { wallAround } from "../wall/wall.ts";
@@ -13,10 +13,7 @@ export function permitLaunch({ run }: Context, variables: string[]): Environment
   requireSpace(run.folder, run.gitDir);
   const names = [...run.settings.env, ...variables];
   const missing = missingVariables(run).filter((name) => names.includes(name));
-  if (missing.length > 0) {
-    const mend = "set it and type: abcd resume";
-    throw new Obstacle("account", `the run began with ${missing.join(", ")} set, and no value is ever stored; ${mend}`);
-  }
+  if (missing.length > 0) throw missingVariablesObstacle(missing);
   return launchEnvironment(process.env, names);
 }
 

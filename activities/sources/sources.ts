@@ -1,9 +1,9 @@
-import { Refusal } from "../refusal.ts";
+import { Forge } from "../forge/forge.ts";
 import type { Settings } from "../settings/schema.ts";
+import { GitHubIssues } from "./github/github.ts";
 import { ledgerSource } from "./ledger/ledger.ts";
 import type { Source } from "./source.ts";
 
-export function sourceOf(root: string, settings: Settings): Source {
-  if (settings.source === "ledger") return ledgerSource(root);
-  throw new Refusal("This version cannot read GitHub's issues.", "Use the ledger: abcd drain --source ledger");
+export function sourceOf(root: string, { source, label }: Settings, forge: Forge = new Forge(root)): Source {
+  return source === "ledger" ? ledgerSource(root) : new GitHubIssues(forge, label);
 }

@@ -3,6 +3,8 @@ import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import path from "node:path";
 import { agentNamed } from "../../activities/agents/agents.ts";
 import { holderId } from "../../activities/claims/identity.ts";
+import { needsForge } from "../../activities/forge/forge.ts";
+import { FORGE_VARIABLES } from "../../activities/forge/token.ts";
 import { withLock } from "../../activities/processes/lock.ts";
 import { readCheckpoint, writeCheckpoint } from "../../activities/run/checkpoint.ts";
 import { type RunFile, readRunFile, writeRunFile } from "../../activities/run/run-file.ts";
@@ -39,6 +41,7 @@ export function runFileOf(plan: Ground & Scope): RunFile {
   const needed = [
     ...settings.env,
     ...agentNamed(settings.agent).variables(settings.billing),
+    ...(needsForge(settings) ? FORGE_VARIABLES : []),
     ...(ownServer ? Object.keys(process.env).filter((name) => name.startsWith("TEMPORAL_")) : []),
   ];
   return {

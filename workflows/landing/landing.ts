@@ -1,6 +1,7 @@
 import type { Lane, Step } from "../contract.ts";
 import type { Run } from "../run.ts";
 import { MergeQueue } from "./merge-queue.ts";
+import { PullRequests } from "./pull-requests.ts";
 
 /** A way of landing. It keeps nothing of its own across a restart: lanes ask again. */
 export interface Landing {
@@ -13,5 +14,5 @@ export interface Landing {
 }
 
 export function landingFor(run: Run): Landing {
-  return new MergeQueue(run);
+  return run.rules.land === "merge" ? new MergeQueue(run) : new PullRequests(run);
 }
