@@ -1,0 +1,68 @@
+import { expect, test } from "vitest";
+import { standInGitHub } from "../support/github/server.ts";
+import { testWorld } from "../support/test-world.ts";
+import { until } from "../support/world.ts";
+
+const waitingFor = (world, pattern) =>
+  world.when(({ waits }) => waits.some(({ kind, reason }) => pattern.test(`${kind}: ${reason}`)));
+
+test("an outage of the API alone, a kill between push and pull request, and a conflict cost no work", async () => {
+  const world = testWorld({
+    origin: true,
+    settings: { land: "pr", review: false },
+    plans: { "implementer.2": "write iss-1.txt both; fixed" },
+  });
+  const github = await standInGitHub(world);
+  github.trouble = (request) => request.startsWith("POST") && [502, { message: "Bad Gateway" }];
+  await world.start();
+  await waitingFor(world, /^outage: GitHub's API/);
+  const pushed = github.tipOf("abcd/iss-1");
+  await world.cutPower();
+
+  const limits = [[403, { message: "You have exceeded a secondary rate limit" }, { "retry-after": "1" }]];
+  github.trouble = () => limits.pop();
+  github.ci = (commit) => ({ statuses: commit === pushed ? [{ context: "ci", state: "pending" }] : [] });
+  await world.ok("resume", { env: { GH_TOKEN: undefined } });
+  await waitingFor(world, /^account: .*GH_TOKEN/);
+  await world.ok("resume");
+  await waitingFor(world, /^queue: .* its checks/);
+  expect([github.headOf(github.pullOf("iss-1")), world.launches().length, limits]).toEqual([pushed, 1, []]);
+
+  world.sh("echo theirs >iss-1.txt && git add iss-1.txt && git commit -qm Theirs && git push -q");
+  expect(await world.ended()).toMatchObject({ ended: "empty", lanes: [{ issue: "iss-1" }], handedBack: [] });
+  expect(world.launches()[1].brief).toContain("These files conflict");
+  expect([github.pulls.length, github.git("show abcd/iss-1:iss-1.txt")]).toEqual([1, "both"]);
+  expect(github.git("rev-list --count main..abcd/iss-1")).toBe("1");
+});
+
+test("auto-merge is pinned to the reviewed head, queues again three times, and leaves a person's commits alone", async () => {
+  const world = testWorld({
+    issues: 4,
+    origin: true,
+    settings: { land: "auto-merge", lanes: 4, review: false, openPullRequests: 3 },
+    plans: { "iss-2.implementer.2": "open mending; await pushed; write iss-2.txt mended; fixed" },
+  });
+  const github = await standInGitHub(world);
+  let red = "";
+  github.hasQueue = ({ branch }) => branch === "abcd/iss-3";
+  github.rules = ({ branch }) => (branch === "abcd/iss-2" ? "blocked" : "clean");
+  const statuses = ["failure", "pending"].map((state) => ({ context: "ci", state }));
+  github.ci = (commit) => ({ statuses: statuses.slice(commit === red ? 0 : 2) });
+  const driving = world.drive();
+
+  const pull = await until(() => github.pullOf("iss-2")?.autoMerge && github.pullOf("iss-2"));
+  red = github.headOf(pull);
+  expect(pull.autoMerge).toMatchObject({ expectedHeadOid: red, mergeMethod: "SQUASH" });
+  await world.opened("mending");
+  const theirs = github.git(`commit-tree ${red}^{tree} -p ${red} -m 'By a person'`);
+  github.git(`update-ref refs/heads/abcd/iss-2 ${theirs}`);
+  world.open("pushed");
+  await driving;
+
+  expect([github.headOf(pull), pull.autoMerge]).toEqual([theirs, undefined]);
+  expect(github.pullOf("iss-3")).toMatchObject({ state: "open", enqueued: 4 });
+  expect(world.landed()).toEqual(["iss-1", "iss-4"]);
+  expect(await world.status()).toMatchObject({ ended: "empty", landed: ["iss-1", "iss-4"], handedBack: [] });
+  const opened = github.requests.flatMap((request) => request.match(/^20. (POST|PUT) pulls/)?.[1] ?? []);
+  expect(opened.lastIndexOf("POST")).toBeGreaterThan(opened.indexOf("PUT"));
+});
