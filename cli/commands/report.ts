@@ -1,5 +1,5 @@
 import { writeFile } from "node:fs/promises";
-import { refsUnder } from "../../activities/git/refs.ts";
+import { Notebook } from "../../activities/lanes/notes.ts";
 import { Refusal } from "../../activities/refusal.ts";
 import { Journal } from "../../activities/run/journal.ts";
 import { publicEvent } from "../../activities/run/public.ts";
@@ -11,8 +11,14 @@ import { lastRun, observe } from "../run/observe.ts";
 
 export async function report({ json, html }: { json?: boolean; html?: string }): Promise<void> {
   const run = lastRun();
-  const [entries, branches] = await Promise.all([new Journal(run).read(), refsUnder(run.gitDir, "refs/heads/abcd/")]);
-  const report = reportOf({ seen: observe(run), entries, sleeps: readSleeps(run), branches: new Set(branches.keys()) });
+  const notes = new Notebook(run.folder);
+  const baseOf = (issue: string): string | undefined => notes.read(issue).base;
+  const report = reportOf({
+    seen: observe(run),
+    entries: await new Journal(run).read(),
+    sleeps: readSleeps(run),
+    baseOf,
+  });
   if (html !== undefined) {
     await writeFile(html, reportPage(report)).catch((error) => {
       throw new Refusal(`The page cannot be written: ${error.message}`, "Name a file in a folder that exists.");

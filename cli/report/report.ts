@@ -35,11 +35,11 @@ interface Sources {
   seen: Observed;
   entries: Entry[];
   sleeps: Sleep[];
-  /** The issues whose branch still holds work. */
-  branches: Set<string>;
+  /** The commit that an issue's branch builds on, while the branch holds work. */
+  baseOf(issue: string): string | undefined;
 }
 
-export function reportOf({ seen, entries, sleeps, branches }: Sources): Report {
+export function reportOf({ seen, entries, sleeps, baseOf }: Sources): Report {
   const { run, state, condition } = seen;
   const endedAt = state.ending?.at ?? Date.now();
   const titles = new Map(entries.flatMap((entry) => ("title" in entry ? [[entry.issue, entry.title]] : [])));
@@ -57,7 +57,7 @@ export function reportOf({ seen, entries, sleeps, branches }: Sources): Report {
     landed: state.landed.map((issue) => ({ issue, title: titles.get(issue) ?? "", commit: commits.get(issue) ?? "" })),
     handedBack: state.handedBack.map(({ issue, kind, reason }) => ({
       ...{ issue, title: titles.get(issue) ?? "", kind, reason },
-      next: nextCommands(issue, kind, branches.has(issue)),
+      next: nextCommands(issue, kind, baseOf(issue)),
     })),
     saved: lanesOf(seen).map(({ issue, title, stage, pullRequest }) => ({
       issue,
@@ -69,13 +69,13 @@ export function reportOf({ seen, entries, sleeps, branches }: Sources): Report {
   };
 }
 
-function nextCommands(issue: string, kind: HandBack["kind"], hasWork: boolean): string[] {
+function nextCommands(issue: string, kind: HandBack["kind"], base: string | undefined): string[] {
   const isDecision = !["stuck", "unachievable", "closed"].includes(kind);
   const again =
     kind === "stuck"
       ? `abcd drain --only ${issue}`
       : `abcd retry ${issue}${isDecision ? "  # once the issue holds your decision" : ""}`;
-  return [`abcd logs ${issue}`, ...(hasWork ? [`git switch ${branchOf(issue)}  # its work`] : []), again];
+  return [`abcd logs ${issue}`, ...(base ? [`git diff ${base.slice(0, 10)} ${branchOf(issue)}`] : []), again];
 }
 
 /** What is still open at `end` lasted until then. */

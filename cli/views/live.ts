@@ -38,8 +38,9 @@ export function liveView(terminal: NodeJS.WriteStream = process.stdout): View {
 
   return {
     event(entry) {
-      // The panel shows each lane's stage.
-      const line = entry.event === "stage" ? undefined : eventLine(entry);
+      // The panel shows each lane's stage and each wait's times.
+      if (entry.event === "stage") return;
+      const line = entry.event === "wait" ? `Waiting (${entry.kind}): ${entry.reason}` : eventLine(entry);
       const colour = COLOURS[entry.event];
       if (line) events += `${paint("dim", clock(entry.at))} ${colour ? paint(colour, line) : line}\n`;
     },

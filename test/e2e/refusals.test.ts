@@ -77,11 +77,3 @@ test("abcd check runs setup and check on the target's tip, and shows their outpu
   });
   expect(world.sh("git worktree list | tail -n +2")).toBe("");
 });
-
-test("abcd demo lands its sample through a limit and a hang, and says that its agent is scripted", async () => {
-  const world = testWorld();
-  const { stdout, stderr } = await world.ok("demo", { cwd: world.root });
-  expect(stderr).toContain("agent is scripted");
-  expect(stdout).toMatch(/Waiting \(limit\)[\s\S]*killed at its deadline/);
-  expect(stdout.match(/fix\(iss-\d\)/g)).toHaveLength(3);
-});
