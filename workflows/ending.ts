@@ -1,4 +1,4 @@
-import { CancellationScope, isCancellation } from "@temporalio/workflow";
+import { sleep } from "@temporalio/workflow";
 import type { Ending, State } from "./contract.ts";
 import { attempt, type Run } from "./run.ts";
 
@@ -10,7 +10,7 @@ export async function endRun(run: Run, ending: NonNullable<State["ending"]>): Pr
   const { state } = run;
   await run.checkpoint.save();
   const saving = attempt(run.act("End the launches and save the lanes").saveLanes(null));
-  await Promise.all([saving, within(RELEASING, () => giveUpClaims(run))]);
+  await Promise.all([saving, giveUpClaimsInTime(run)]);
 
   const kept = state.lanes.filter((lane) => lane.begun || lane.work || lane.continues || lane.fate);
   const saved = kept.map((lane) => ({
@@ -42,10 +42,12 @@ async function giveUpClaims(run: Run): Promise<void> {
   ]);
 }
 
-async function within(milliseconds: number, task: () => Promise<void>): Promise<void> {
-  try {
-    await CancellationScope.withTimeout(milliseconds, task);
-  } catch (error) {
-    if (!isCancellation(error)) throw error;
-  }
+async function giveUpClaimsInTime(run: Run): Promise<void> {
+  let over = false;
+  const finishing = (task: () => Promise<void>) => async (): Promise<void> => {
+    await task();
+    over = true;
+  };
+  const timeOut = (): Promise<void> => sleep(RELEASING, { summary: "The time that releasing the claims may take" });
+  await run.together([finishing(() => giveUpClaims(run)), finishing(timeOut)], () => over);
 }

@@ -9,6 +9,7 @@ export function settle(run: Run, lane: Lane, fate: Fate): void {
   lane.fate = fate;
   if (fate.is === "landed") {
     state.landed.push(issue);
+    run.waits.end("queue");
     run.tell({ event: "landed", issue, title, commit: fate.commit });
   } else if (fate.is === "handed-back") {
     const { kind, reason } = fate;

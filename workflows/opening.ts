@@ -16,8 +16,10 @@ export async function openLane(run: Run, lane: Lane): Promise<void> {
   const opened = await run.persist(issue, `Claim ${issue} and ready its worktree`, (act) =>
     act.openLane({ issue, slot, checked, takenUp: !begun, catchUp: stage === "implement" && !continues }),
   );
-  if (opened.is === "opened") lane.claimedUntil = opened.claimedUntil;
-  else if (opened.is === "changed") enter(run, lane, "implement");
+  if (opened.is === "opened") {
+    lane.claimedUntil = opened.claimedUntil;
+    run.waits.end("queue");
+  } else if (opened.is === "changed") enter(run, lane, "implement");
   else settle(run, lane, opened);
 }
 

@@ -72,9 +72,8 @@ export class Run {
     if (matters && this.rules.notify) this.spawn(() => attempt(this.act("Notify the person").notify(entry)));
   }
 
-  /** Only a lost worker is retried here. The state is checkpointed before the activity starts. */
+  /** Only a lost worker is retried here. */
   act(summary: string): Activities {
-    this.checkpoint.touch();
     return proxyActivities<Activities>({
       summary,
       startToCloseTimeout: "400 days",

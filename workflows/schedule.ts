@@ -22,6 +22,8 @@ export async function schedule(run: Run): Promise<void> {
   // Those with a launch running get their places back first.
   for (const lane of [...state.lanes].sort((one, other) => Number(!one.launch) - Number(!other.launch))) start(lane);
 
+  const { first, cap } = run.rules.waits;
+  let pauses = 0;
   let seen: { changes: number; at: number; queue: Queue } | undefined;
   while (true) {
     await condition(() => room(run) > 0 || isIdle(run));
@@ -39,14 +41,14 @@ export async function schedule(run: Run): Promise<void> {
       seen = undefined;
       await waits.sitOut("machine");
     } else if (next.length > 0) {
-      waits.end("queue");
+      pauses = 0;
       for (const issue of next) start(open(run, issue));
     } else if (!changed()) {
       const trouble = isIdle(run) && reasonToWait(run, queue);
       if (trouble === undefined) return run.end("empty");
       if (trouble) await waits.sitOut("queue", trouble, changed);
       else {
-        const pause = queue.heldElsewhere > 0 ? run.rules.waits.first : run.rules.waits.cap;
+        const pause = queue.heldElsewhere > 0 ? Math.min(first * 2 ** pauses++, cap) : cap;
         const early = (): boolean => changed() || isIdle(run) || (queue.next.length > 0 && room(run) > 0);
         await run.sleepUntil(Date.now() + pause, "Until the next look for work", early);
       }

@@ -17,6 +17,7 @@ export function gotThrough(run: Run): void {
   const { state } = run;
   const again = machineIsSuspect(run) ? state.streak.filter((issue) => !state.secondTurns.includes(issue)) : [];
   state.secondTurns.push(...again);
+  state.opened -= again.length;
   state.handedBack = state.handedBack.filter(({ issue }) => !again.includes(issue));
   state.streak = [];
   run.waits.end("machine");

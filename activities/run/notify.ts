@@ -10,7 +10,7 @@ const WAITED = 2000;
 /** Gives one event to the person's own `notify` command. */
 export const notify = activity(Entry, async ({ run }, entry): Promise<void> => {
   if (!run.settings.notify) return;
-  const input = `${JSON.stringify({ ...publicEvent(entry), repository: run.root })}\n`;
+  const input = `${JSON.stringify({ ...publicEvent(entry), repository: run.root, message: messageOf(entry) })}\n`;
   const options = {
     cwd: run.root,
     input,
@@ -23,3 +23,9 @@ export const notify = activity(Entry, async ({ run }, entry): Promise<void> => {
   } as const;
   await Promise.race([execa("/bin/sh", ["-c", run.settings.notify], { ...options, reject: false }), sleep(WAITED)]);
 });
+
+function messageOf(entry: Entry): string {
+  if (entry.event === "handed-back") return `${entry.issue} is handed back (${entry.kind}): ${entry.reason}`;
+  if (entry.event === "wait") return `The run needs you: ${entry.reason}`;
+  return entry.event === "ended" ? `The run ended (${entry.ended}). ${entry.reason}`.trim() : entry.event;
+}

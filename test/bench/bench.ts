@@ -3,11 +3,12 @@ import { execFileSync, spawnSync } from "node:child_process";
 import os from "node:os";
 import { parseArgs } from "node:util";
 import { temporalBinary } from "../../worker/server/binary.ts";
-import { commands, dryRun } from "./commands.ts";
+import { afterwards, commands, dryRun } from "./commands.ts";
+import { month, recoveries, waiting } from "./recovery.ts";
 import { installRalphy } from "./runners.ts";
 import { checks, cold, instant, ledger, mixed } from "./throughput.ts";
 
-const WORKLOADS = { mixed, instant, checks, cold, commands, dryRun, ledger };
+const WORKLOADS = { mixed, instant, checks, cold, commands, dryRun, ledger, afterwards, recoveries, waiting, month };
 const options = { repeats: { type: "string" }, isolated: { type: "boolean" } };
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
 

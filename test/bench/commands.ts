@@ -3,7 +3,7 @@ import { CLI } from "../support/world.ts";
 import { abcd, inWorld, median } from "./runners.ts";
 
 /** The median of several runs of node with these arguments, in milliseconds. */
-export function time(world, args, repeats = 15) {
+function time(world, args, repeats = 15) {
   const once = () => {
     const start = performance.now();
     execFileSync(process.execPath, args, { cwd: world.repo, env: world.env, stdio: "ignore" });
@@ -34,4 +34,19 @@ export async function* dryRun() {
     "1.5 s, and linear",
     large <= 1500 && large <= small * 10,
   ];
+}
+
+export async function* afterwards() {
+  yield await inWorld({ seconds: Array(1000).fill(0) }, async (world) => {
+    const { wall } = await abcd(world, 1000, 8);
+    const figures = ["status", "logs", "logs iss-500", "report", "report --html ../run.html"].map(
+      (command) => `\`${command.replace(" ../run.html", "")}\` ${ms(time(world, [CLI, ...command.split(" ")], 5))}`,
+    );
+    return [
+      "commands after a run of 1,000 issues",
+      `${figures.join(", ")}; the run ${wall.toFixed(0)} s`,
+      "none",
+      true,
+    ];
+  });
 }

@@ -26,7 +26,7 @@ test("a newcomer's commands work in a project with everything awkward about it",
   const inSource = { cwd: `${world.repo}/src` };
   await world.ok("init", inSource);
   await world.ok(["capture", "The café's sign is $(wrong)", "--remedy", "Mend it"], inSource);
-  expect((await world.abcd("drain --dry-run", inSource)).stderr).toMatch(/rule[\s\S]*(commit|push)/i);
+  expect((await world.abcd("drain --dry-run", inSource)).stdout).toMatch(/Note: .*iss-\d+[\s\S]*git push/);
   world.sh(
     "git add -A && git commit -qm 'Set up' && git push -q --no-verify && git worktree add -q --detach ../linked",
   );

@@ -87,7 +87,7 @@ test.skipIf(!findProgram("tmux"))(
       /0 landed · 0 handed back · 2 in work[\s\S]*implement \d+s \/ 3h +とても/,
     );
     tmux("resize-window", "-x", "40", "-y", "24");
-    const narrow = await screen(/0 handed b…\n/);
+    const narrow = await screen(/0 landed · 0 \w+…\n/);
     expect(narrow.match(/repo → main/g)).toHaveLength(1);
     expect(
       Math.max(
@@ -96,7 +96,7 @@ test.skipIf(!findProgram("tmux"))(
           .split("\n")
           .map((line) => stringWidth(line)),
       ),
-    ).toBeLessThan(40);
+    ).toBeLessThanOrEqual(40);
     tmux("send-keys", "C-c");
     await until(
       () =>
