@@ -20,7 +20,9 @@ export function programSettings(run: RunFile): Promise<Map<string, string>> {
 export async function readSettings(gitDir: string, args: string[]): Promise<Map<string, string>> {
   const { stdout } = await tryGit("/", ["--git-dir", gitDir, "config", "-z", ...args]);
   const entries = nulSeparated(stdout).map((entry) => entry.split("\n"));
-  return new Map(entries.map(([key = "", ...value]) => [key, value.join("\n")]));
+  // The runner's own flag would otherwise hide the person's hooks folder.
+  const theirs = entries.filter((entry) => entry.join("=") !== "core.hookspath=/dev/null");
+  return new Map(theirs.map(([key = "", ...value]) => [key, value.join("\n")]));
 }
 
 /**
