@@ -5,15 +5,16 @@ import { changedPaths } from "../git/trees.ts";
 import type { Launch } from "../launches/launch.ts";
 import { tailOf } from "../launches/lines.ts";
 import { writeGate } from "../wall/gate.ts";
-import { REFUSED } from "../wall/network.ts";
+import { localServices, REFUSED } from "../wall/network.ts";
 import { cacheFolder, wallAround } from "../wall/wall.ts";
 import type { Worktree } from "../worktrees/worktree.ts";
 
 /** The program that runs a command of `setup` or `check` inside the wall. `open`: it may reach any outside host. */
 export function gateFor({ run }: Context, launch: Launch, worktree: Worktree, env: Environment, open: boolean): string {
   const wall = wallAround(run, { worktree, cache: open ? "target" : "lanes", env });
-  // Pip would ask a refused host five more times.
-  const impatient = !open && wall.network.length === 0 && { PIP_RETRIES: "0" };
+  const namesOutside = wall.network.length > localServices(wall.network).length;
+  // They would ask a refused host again and again.
+  const impatient = !open && !namesOutside && { PIP_RETRIES: "0", npm_config_fetch_retries: "0" };
   return writeGate(launch.folder, {
     ...wall,
     env: { ...wall.env, ...impatient },

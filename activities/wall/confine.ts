@@ -49,7 +49,7 @@ async function confine(): Promise<number> {
     `exec ${quoted(wall.shell)} -c "$1"`,
   ]);
   if (code !== 0) for (const place of [...refused].slice(0, 5)) console.error(`${REFUSED} ${place}`);
-  else if (wall.sharesCacheWith) await shareCache(wall.env.HOME ?? "", wall.sharesCacheWith);
+  else if (wall.sharesCacheWith) await shareCache(realpathSync(wall.env.HOME ?? ""), wall.sharesCacheWith);
   return code;
 }
 

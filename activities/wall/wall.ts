@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, symlinkSync } from "node:fs";
 import { homedir, tmpdir, userInfo } from "node:os";
 import path from "node:path";
 import type { Environment, Wall } from "../agents/agent.ts";
@@ -25,6 +25,7 @@ export const cacheFolder = (run: RunFile, name: Walled["cache"] | "settings"): s
 export function wallAround(run: RunFile, { worktree, cache, readOnly, env, withheld = [] }: Walled): Wall {
   const [home, settings] = [cacheFolder(run, cache), cacheFolder(run, "settings")];
   const temp = freshTemp(path.join(run.folder, "tmp", `${worktree.number}`));
+  const link = linkTo(home, path.join(run.folder, "homes", `${worktree.number}`));
   const own = real([worktree.path]);
   const closed = real([abcdHome(), run.root, run.gitDir, ...otherWorktrees(run.gitDir), ...logins()]);
   const hidden = [...real(personal()), ...closed];
@@ -36,9 +37,11 @@ export function wallAround(run: RunFile, { worktree, cache, readOnly, env, withh
   return {
     writable: [...(readOnly ? [] : own), home, temp],
     hidden: [...new Set(hidden)],
-    readable: [...new Set([...own, settings, ...usable, ...real(historyOf(run.gitDir, worktree.path))])],
+    readable: [
+      ...new Set([...own, settings, path.dirname(link), ...usable, ...real(historyOf(run.gitDir, worktree.path))]),
+    ],
     network: run.settings.network,
-    env: { ...withoutLogins(env), ...tools.env, ...homeVariables(home), TMPDIR: temp, ABCD_TOOL_SETTINGS: settings },
+    env: { ...withoutLogins(env), ...tools.env, ...homeVariables(link), TMPDIR: temp, ABCD_TOOL_SETTINGS: settings },
     withheld,
   };
 }
@@ -90,6 +93,14 @@ function historyOf(gitDir: string, worktree: string): string[] {
     path.join(gitDir, "worktrees", path.basename(worktree)),
     ...borrowed.map((objects) => path.resolve(gitDir, "objects", objects)),
   ];
+}
+
+/** Tools such as pnpm and uv write their cache's path into the worktree, so either cache goes by the same one. */
+function linkTo(home: string, folder: string): string {
+  const link = path.join(realpathSync(makePrivateFolder(folder)), "home");
+  rmSync(link, { force: true });
+  symlinkSync(home, link);
+  return link;
 }
 
 function freshTemp(parent: string): string {
