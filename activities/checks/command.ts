@@ -1,4 +1,5 @@
 import type { Context } from "../context.ts";
+import { forerunnerOf } from "../launches/deadline.ts";
 import { Launch } from "../launches/launch.ts";
 import { tailOf } from "../launches/lines.ts";
 import { permitLaunch } from "../launches/permit.ts";
@@ -29,13 +30,13 @@ export async function runCommand(context: Context, command: Run): Promise<Ran> {
 export function howItFailed(launch: Launch): string {
   const hint = wallHint(launch);
   const how = launch.endedBy() ? "timed out" : `exited with status ${launch.exitCode()}`;
-  return `${launch.record()?.role} ${how}${hint ? ` (${hint})` : ""}`;
+  return `${launch.record()?.role ?? "setup"} ${how}${hint ? ` (${hint})` : ""}`;
 }
 
 /** `setup` on a lane's commit cannot download, so the target's own comes first and leaves it what it needs. */
 async function furnishFromTarget(context: Context, command: Run): Promise<void> {
   const worktree = context.worktrees.at(command.slot);
-  const key = `${command.key}-target`;
+  const key = forerunnerOf(command.key);
   const [wanted, first] = [
     new Launch(launchFolder(context.run, command.key)),
     new Launch(launchFolder(context.run, key)),
