@@ -34,7 +34,8 @@ export const findWork = activity(
     const standings = eligible.map((issue) => (shunned.includes(issue.id) ? "held" : standingOf(issue).is));
     const free = eligible.filter((_, index) => standings[index] === "free");
     // A saved lane whose issue is finished is opened once more, to find out whether it was its own landing.
-    const finished = saved.filter((id) => wanted(id) && !survey.some((issue) => issue.id === id));
+    const ofSource = saved.filter((id) => id.startsWith("gh-") === (run.settings.source === "github"));
+    const finished = ofSource.filter((id) => wanted(id) && !survey.some((issue) => issue.id === id));
     const next = [...finished.map((id) => ({ id, title: "" })), ...free.filter(({ id }) => saved.includes(id))];
     next.push(...free.filter(({ id }) => !saved.includes(id)).slice(0, count));
     return {

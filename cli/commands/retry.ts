@@ -21,11 +21,13 @@ export async function retry(text: string, { fresh = false, json = false }): Prom
   const issue = issueId(text);
   const ground = await surveyGround(findCheckout(), {});
   const { root, folder, settings, upstream, tip } = ground;
-  const source = sourceOf(root, { ...settings, source: issue.startsWith("gh-") ? "github" : "ledger" });
+  const run = readRunFile(folder);
+  // The label may have been a flag of the last run.
+  const { label } = run?.settings.source === "github" ? run.settings : settings;
+  const source = sourceOf(root, { ...settings, label, source: issue.startsWith("gh-") ? "github" : "ledger" });
   if (!(await source.read(issue, tip)))
     throw new Refusal(`${issue} is not an open issue on the target.`, "List them: abcd drain --dry-run");
 
-  const run = readRunFile(folder);
   const dropped = fresh ? await withStartLock(folder, () => dropWork(ground, issue)) : undefined;
   await source.lift?.(issue);
   const published = await new Claims({ ...ground, holder: holderId(), lease: settings.lease }, upstream).lift(issue);

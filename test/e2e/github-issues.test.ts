@@ -58,7 +58,8 @@ test("labelled issues become pull requests that are merged, mended or closed, an
 
   await world.ok("retry gh-3");
   expect(third.labels).toEqual(["abcd"]);
-  expect((await dryRun(world)).dispositions).toMatchObject([{ id: "gh-3", outcome: "eligible" }]);
+  await world.drive(`${FLAGS} --land merge`);
+  expect([world.landed(), third.state]).toEqual([["gh-2", "gh-3"], "closed"]);
 });
 
 test("250 issues are read over several pages, oldest first, and only a maintainer's consent counts", async () => {

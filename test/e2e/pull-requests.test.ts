@@ -66,3 +66,18 @@ test("auto-merge is pinned to the reviewed head, queues again three times, and l
   const opened = github.requests.flatMap((request) => request.match(/^20. (POST|PUT) pulls/)?.[1] ?? []);
   expect(opened.lastIndexOf("POST")).toBeGreaterThan(opened.indexOf("PUT"));
 });
+
+test("a lane on a red target becomes a pull request only once its tree passes, and catches up when it must", async () => {
+  const world = testWorld({ origin: true, settings: { land: "auto-merge", review: false, check: "test -e mended" } });
+  const github = await standInGitHub(world);
+  await world.start();
+  await world.when(({ lanes, waits }) => lanes[0]?.stage === "land" && waits.some(({ reason }) => /red/.test(reason)));
+  expect(github.git("branch --list 'abcd/*'")).toBe("");
+  const commit = (file) => world.sh(`touch ${file} && git add ${file} && git commit -qm ${file} && git push -q`);
+  github.rules = (pull) => (github.git(`ls-tree ${github.headOf(pull)} newer`) ? "clean" : "behind");
+  commit("mended");
+  await until(() => github.pullOf("iss-1"));
+  commit("newer");
+  expect(await world.ended()).toMatchObject({ ended: "empty", landed: ["iss-1"] });
+  expect(world.launches()).toHaveLength(1);
+});

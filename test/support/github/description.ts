@@ -20,7 +20,7 @@ const resolve = (node) =>
         .reduce((at, key) => at[key], rest)
     : node;
 
-export function operationOf(route) {
+function operationOf(route) {
   const [method, path] = route.split(" ");
   const operation = rest.paths[path]?.[method.toLowerCase()];
   if (!operation) throw new Error(`GitHub has no ${route}`);
@@ -63,6 +63,7 @@ function jsonSchema(node) {
 function fill(node, given) {
   const shape = resolve(node);
   if (given === null || (given === undefined && shape.nullable)) return null;
+  if (shape.allOf) return fill(shape.allOf[0], given);
   const choices = (shape.oneOf ?? shape.anyOf)?.map(resolve);
   if (choices) return fill(choices.find(({ type }) => type === typeof given) ?? choices[0], given);
   if (shape.type === "array") return (given ?? []).map((item) => fill(shape.items, item));
