@@ -80,6 +80,6 @@ function configuration(): SandboxRuntimeConfig {
       denyWrite: [...links, "/tmp/claude"].filter((place) => existsSync(place)),
     },
     // It would search only the empty folder of the sockets.
-    ripgrep: { command: "true" },
+    ripgrep: { command: "/usr/bin/true" },
   };
 }

@@ -3,6 +3,7 @@ import { callTool, giveResult, startModelApi } from "../support/model-api.ts";
 import { MADE_UP_TOKEN, realClaudeEnvironment } from "../support/real-claude.ts";
 import { testWorld } from "../support/test-world.ts";
 import { decoyServer, hasWall } from "../support/wall.ts";
+import { until } from "../support/world.ts";
 
 const DONE = giveResult({ outcome: "done", summary: "Done.", impact: "fix", grounds: "It is.", kind: null });
 const APPROVE = giveResult({ verdict: "approve", findings: [], kind: null });
@@ -148,3 +149,39 @@ test.runIf(process.platform === "linux")("a start is refused where the wall woul
   world.setSettings({ sandbox: true, network: ["localhost"] });
   expect((await world.abcd("check")).stderr).toContain("localhost with no port");
 });
+
+test.runIf(hasWall)("a confined check keeps its way to a named service when the worker dies", async () => {
+  let killed = false;
+  const { port, asked } = await decoyServer(() => (killed ? "go" : "wait"));
+  const check = `echo >>~/checks; until curl -fs localhost:${port} | grep go; do sleep 0.1; done`;
+  const world = testWorld({ settings: { sandbox: true, check, network: [`localhost:${port}`] } });
+  await world.start();
+  await until(() => asked.length > 0);
+  const workers = world.processes().filter(({ command }) => /^\S+ (-\S+ )*\S+\/worker\.js/.test(command));
+  expect(workers).toHaveLength(1);
+  world.signal("SIGKILL", workers);
+  killed = true;
+  expect(await world.ended()).toMatchObject({ landed: ["iss-1"] });
+  // One for the target, and one for the lane.
+  expect(world.sh("cat ../state/checkouts/*/caches/lanes/checks | wc -l")).toBe("2");
+});
+
+test.runIf(hasWall)(
+  "under api-key billing the person's settings give their key, and not their permissions",
+  async () => {
+    const world = testWorld({ settings: { sandbox: true, billing: "api-key", review: false } });
+    const steps = [
+      callTool("Bash", { command: "echo >fixed.txt; env" }),
+      callTool("Read", { file_path: `${world.env.HOME}/.claude/settings.json` }),
+      DONE,
+    ];
+    const api = await startModelApi(({ toolResults }) => steps[toolResults.length]);
+    onTestFinished(() => api.close());
+    Object.assign(world.env, realClaudeEnvironment(api, world.env.HOME), { CLAUDE_CODE_OAUTH_TOKEN: undefined });
+    const settings = { env: { ANTHROPIC_API_KEY: KEY }, permissions: { allow: ["Read"] } };
+    world.write("../home/.claude/settings.json", JSON.stringify(settings));
+    await world.drive();
+    expect(world.landed()).toEqual(["iss-1"]);
+    expect(api.requests.at(-1)).toMatchObject({ credential: KEY, text: expect.not.stringContaining(KEY) });
+  },
+);
