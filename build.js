@@ -23,8 +23,6 @@ await build({
   external: ["@temporalio/*", "@anthropic-ai/sandbox-runtime"],
   // Its default entry is UMD, whose requires a bundler cannot follow.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
-  // write-file-atomic names its temporary files by __filename, which a module lacks.
-  define: { __filename: "import.meta.url" },
   banner: { js: 'import { createRequire as $require } from "node:module"; const require = $require(import.meta.url);' },
 });
 const { code } = await bundleWorkflowCode({

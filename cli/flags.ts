@@ -22,9 +22,12 @@ export interface Scope {
   max: number | null;
   only: string[];
   skip: string[];
+  /** What was typed, bar the bound and how the run is shown. */
+  command: string;
 }
 
-export async function scopeOf({ until, watch = false, max, only = [], skip = [] }: DrainFlags): Promise<Scope> {
+export async function scopeOf(flags: DrainFlags): Promise<Scope> {
+  const { until, watch = false, max, only = [], skip = [] } = flags;
   if (max !== undefined && !/^[1-9]\d{0,8}$/.test(max)) {
     throw new Refusal(
       `--max is ${JSON.stringify(max)}, but it takes a whole number from 1 up.`,
@@ -37,7 +40,16 @@ export async function scopeOf({ until, watch = false, max, only = [], skip = [] 
     max: max === undefined ? null : Number(max),
     only: issueIds(only),
     skip: issueIds(skip),
+    command: commandOf(flags),
   };
+}
+
+function commandOf({ drive, until, watch, yes, json, dryRun, ...flags }: DrainFlags): string {
+  const quoted = (word: string): string => (/^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
+  const words = Object.entries(flags).flatMap(([name, value]: [string, string | string[] | boolean]) =>
+    typeof value === "boolean" ? `--${value ? "" : "no-"}${name}` : [`--${name}`, ...[value].flat().map(quoted)],
+  );
+  return ["abcd drain", ...words].join(" ");
 }
 
 export async function boundOf(when: string): Promise<number> {

@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import * as z from "zod";
 import { identify, type ProcessIdentity } from "../activities/processes/identity.ts";
 import { lockHolder } from "../activities/processes/lock.ts";
-import { readRecord } from "../activities/processes/record.ts";
+import { peekJson } from "../activities/run/files.ts";
 import { type RunRef, runPath } from "../activities/run/folders.ts";
 
 /** Carried by a worker's own git processes, so that the next worker can end those that a kill left. */
@@ -24,7 +24,7 @@ const Host = z.object({
 export type Host = z.infer<typeof Host>;
 
 export const hostFile = (run: RunRef): string => runPath(run, "host.json");
-export const readHost = (run: RunRef): Host | undefined => readRecord(hostFile(run), Host);
+export const readHost = (run: RunRef): Host | undefined => peekJson(hostFile(run), Host);
 export const logFile = (run: RunRef): string => runPath(run, "worker.log");
 export const lockOf = ({ folder }: RunRef, holder: "keeper" | "worker"): string => path.join(folder, "locks", holder);
 

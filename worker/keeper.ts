@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { signal } from "../activities/processes/identity.ts";
 import { lockHolder, tryLock } from "../activities/processes/lock.ts";
 import { giveUpRoom, setAsideRoom } from "../activities/run/disk.ts";
-import { writeJson } from "../activities/run/json-file.ts";
+import { writeJson } from "../activities/run/files.ts";
 import { missingVariables, type RunFile, readRunFile } from "../activities/run/run-file.ts";
 import { built, type Host, hostFile, lockOf, logFile } from "./host.ts";
 import { keepAwake } from "./keep-awake.ts";

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Context } from "../activities/context.ts";
 import { mendFastForward } from "../activities/git/fast-forward.ts";
 import { endProcesses } from "../activities/processes/sweep.ts";
-import { writeJson } from "../activities/run/json-file.ts";
+import { writeJson } from "../activities/run/files.ts";
 import type { RunFile } from "../activities/run/run-file.ts";
 import { WORKER_MARKER } from "./host.ts";
 

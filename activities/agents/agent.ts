@@ -1,4 +1,4 @@
-export type Role = "implementer" | "reviewer" | "probe";
+type Role = "implementer" | "reviewer" | "probe";
 export type Billing = "subscription" | "api-key";
 export type Environment = Record<string, string>;
 

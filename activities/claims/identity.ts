@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import path from "node:path";
 import * as z from "zod";
+import { readJson, writeJson } from "../run/files.ts";
 import { abcdHome } from "../run/home.ts";
-import { readJson, writeJson } from "../run/json-file.ts";
 
 export const randomId = (): string => randomBytes(16).toString("hex");
 

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import path from "node:path";
 import * as z from "zod";
-import { readJson, writeJson } from "../run/json-file.ts";
+import { readJson, writeJson } from "../run/files.ts";
 import { git, nulSeparated, tryGit } from "./git.ts";
 import { readObject, revParse } from "./objects.ts";
 import { changedPaths } from "./trees.ts";

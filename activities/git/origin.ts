@@ -8,7 +8,7 @@ import type { Swap, Upstream } from "./upstream.ts";
 const CLAIMS = "refs/heads/abcd-reserved/";
 /** Fetched apart from the person's own refs, so that their git and ours never want the same lock. */
 const FETCHED_CLAIMS = "refs/abcd/origin/reserved/";
-export const FETCHED_TARGET = "refs/abcd/origin/target";
+const FETCHED_TARGET = "refs/abcd/origin/target";
 
 export function originUpstream(root: string, target: string): Upstream {
   const ref = `refs/heads/${target}`;
@@ -63,7 +63,7 @@ export function originUpstream(root: string, target: string): Upstream {
   };
 }
 
-export async function fetchRefs(root: string, refspecs: string[]): Promise<void> {
+async function fetchRefs(root: string, refspecs: string[]): Promise<void> {
   const flags = [
     "--quiet",
     "--prune",

@@ -11,8 +11,7 @@ interface Landing {
   model: string;
 }
 
-export const subjectOf = (issue: string, title: string): string =>
-  `fix(${issue}): ${inert(oneLine(title, LONGEST_TITLE))}`;
+const subjectOf = (issue: string, title: string): string => `fix(${issue}): ${inert(oneLine(title, LONGEST_TITLE))}`;
 
 /** The message of the one commit by which an issue lands. */
 export function landingMessage({ issue, title, summary, vendor, model }: Landing): string {

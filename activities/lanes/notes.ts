@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import path from "node:path";
 import * as z from "zod";
-import { readJson, writeJson } from "../run/json-file.ts";
+import { readJson, writeJson } from "../run/files.ts";
 import { Cause, ObjectId } from "../run/state.ts";
 
 /** A lane's texts and other things that must not pass through Temporal. They outlast a run, with the lane's branch. */

@@ -7,12 +7,12 @@ import * as z from "zod";
 import type { Environment } from "../agents/agent.ts";
 import { identify, isAlive, ProcessIdentity } from "../processes/identity.ts";
 import { endProcesses } from "../processes/sweep.ts";
+import { readJson, writeJson } from "../run/files.ts";
 import { makePrivateFolder } from "../run/home.ts";
 import { LaunchRole } from "../run/journal.ts";
-import { readJson, writeJson } from "../run/json-file.ts";
 
 /** Carried by every descendant of a launch, which is how one that left its group is found. */
-export const LAUNCH_MARKER = "ABCD_LAUNCH";
+const LAUNCH_MARKER = "ABCD_LAUNCH";
 const GRACE = 2000;
 const POLL = 250;
 

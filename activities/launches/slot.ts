@@ -1,7 +1,7 @@
 import path from "node:path";
 import pLimit from "p-limit";
 import * as z from "zod";
-import { readJson, writeJson } from "../run/json-file.ts";
+import { readJson, writeJson } from "../run/files.ts";
 import { Launch } from "./launch.ts";
 
 const Occupancy = z.object({ launch: z.string() });

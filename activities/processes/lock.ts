@@ -3,9 +3,9 @@
 import { closeSync, existsSync, ftruncateSync, linkSync, openSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { peekJson } from "../run/files.ts";
 import { makePrivateFolder } from "../run/home.ts";
 import { isAlive, ownIdentity, ProcessIdentity } from "./identity.ts";
-import { readRecord } from "./record.ts";
 
 /** Returns the function that releases the lock, or nothing while a live process (this one too) holds it. */
 export function tryLock(folder: string): (() => void) | undefined {
@@ -41,7 +41,7 @@ export function lockHolder(folder: string): ProcessIdentity | undefined {
 }
 
 function holderOf(folder: string, generation: number): ProcessIdentity | undefined {
-  const holder = readRecord(path.join(folder, `${generation}`), ProcessIdentity);
+  const holder = peekJson(path.join(folder, `${generation}`), ProcessIdentity);
   return holder && isAlive(holder) ? holder : undefined;
 }
 

@@ -1,5 +1,5 @@
+import { readJson, writeJson } from "./files.ts";
 import { type RunRef, runPath } from "./folders.ts";
-import { readJson, writeJson } from "./json-file.ts";
 import { State } from "./state.ts";
 
 export function readCheckpoint(run: RunRef): State {

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { withLock } from "../processes/lock.ts";
 import { Settings } from "../settings/schema.ts";
 import { fullDisk, giveUpRoom } from "./disk.ts";
-import { readJson, writeJson } from "./json-file.ts";
+import { readJson, writeJson } from "./files.ts";
 import { IssueId } from "./state.ts";
 
 /** What the person may change while the run goes on. */
@@ -32,6 +32,8 @@ const RunFile = z.object({
   only: z.array(IssueId),
   skip: z.array(IssueId),
   watch: z.boolean(),
+  /** The command that would start a run like this one, bar its bound. */
+  command: z.string(),
   /** The names, never the values, of the variables that it was started with and needs. */
   variables: z.array(z.string()),
   /** Whether it runs on a Temporal server that abcd does not manage. */

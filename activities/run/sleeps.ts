@@ -1,6 +1,6 @@
 import * as z from "zod";
+import { readJson, writeJson } from "./files.ts";
 import { type RunRef, runPath } from "./folders.ts";
-import { readJson, writeJson } from "./json-file.ts";
 
 /** A tick that comes this late means that the machine was asleep or frozen. */
 const GAP = 2500;

@@ -11,7 +11,7 @@ export type Commit = z.infer<typeof Commit>;
 export const Stage = z.enum(["implement", "check", "review", "land"]);
 export type Stage = z.infer<typeof Stage>;
 
-export const WaitKind = z.enum(["limit", "outage", "account", "queue", "empty"]);
+const WaitKind = z.enum(["limit", "outage", "account", "queue", "empty"]);
 export const Ending = z.enum([...WaitKind.options, "cap", "until", "stop", "refused"]);
 export type Ending = z.infer<typeof Ending>;
 

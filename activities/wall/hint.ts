@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Launch } from "../launches/launch.ts";
 import { tailOf } from "../launches/lines.ts";
-import { readJson } from "../run/json-file.ts";
+import { readJson } from "../run/files.ts";
 import { oneLine } from "../text.ts";
 import { Confinement, confinementFile } from "./gate.ts";
 import { REFUSED } from "./network.ts";

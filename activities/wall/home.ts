@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import type { Environment } from "../agents/agent.ts";
 import { redact } from "../evidence/redact.ts";
+import { writeWhole } from "../run/files.ts";
 import { makePrivateFolder } from "../run/home.ts";
 
 /** Where package managers are told of a registry, from the home folder. */
@@ -48,7 +48,7 @@ export function writeToolSettings(folder: string): void {
     const file = path.join(folder, name);
     if (text === (existsSync(file) ? readFileSync(file, "utf8") : "")) continue;
     makePrivateFolder(path.dirname(file));
-    writeFileAtomic.sync(file, text);
+    writeWhole(file, text);
   }
 }
 

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { Refusal } from "../../activities/refusal.ts";
+import { writeJson } from "../../activities/run/files.ts";
 import { abcdHome } from "../../activities/run/home.ts";
-import { writeJson } from "../../activities/run/json-file.ts";
 import { autostartIsOn, turnAutostartOff, turnAutostartOn } from "../../worker/autostart/autostart.ts";
 import { confirm } from "../ask.ts";
 

@@ -57,7 +57,7 @@ export function reportOf({ seen, entries, sleeps, baseOf }: Sources): Report {
     landed: state.landed.map((issue) => ({ issue, title: titles.get(issue) ?? "", commit: commits.get(issue) ?? "" })),
     handedBack: state.handedBack.map(({ issue, kind, reason }) => ({
       ...{ issue, title: titles.get(issue) ?? "", kind, reason },
-      next: nextCommands(issue, kind, baseOf(issue)),
+      next: nextCommands(run.command, issue, kind, baseOf(issue)),
     })),
     saved: lanesOf(seen).map(({ issue, title, stage, pullRequest }) => ({
       issue,
@@ -69,11 +69,11 @@ export function reportOf({ seen, entries, sleeps, baseOf }: Sources): Report {
   };
 }
 
-function nextCommands(issue: string, kind: HandBack["kind"], base: string | undefined): string[] {
+function nextCommands(command: string, issue: string, kind: HandBack["kind"], base: string | undefined): string[] {
   const isDecision = !["stuck", "unachievable", "closed"].includes(kind);
   const again =
     kind === "stuck"
-      ? `abcd drain --only ${issue}`
+      ? `${command}  # a new run tries it again`
       : `abcd retry ${issue}${isDecision ? "  # once the issue holds your decision" : ""}`;
   return [`abcd logs ${issue}`, ...(base ? [`git diff ${base.slice(0, 10)} ${branchOf(issue)}`] : []), again];
 }

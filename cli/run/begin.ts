@@ -36,7 +36,7 @@ export function begin(plan: Ground & Scope): Promise<{ run: RunFile; isNew: bool
 }
 
 export function runFileOf(plan: Ground & Scope): RunFile {
-  const { folder, root, gitDir, target, origin, copy, settings, max, only, skip, watch, until } = plan;
+  const { folder, root, gitDir, target, origin, copy, settings, max, only, skip, watch, command, until } = plan;
   const ownServer = usesOwnServer();
   const needed = [
     ...settings.env,
@@ -49,7 +49,7 @@ export function runFileOf(plan: Ground & Scope): RunFile {
     id: `${new Date().toISOString().replace(/[-:]|\.\d+/g, "")}-${randomBytes(2).toString("hex")}`,
     startedAt: Date.now(),
     holder: holderId(),
-    ...{ folder, root, gitDir, target, origin, copy, settings, max, only, skip, watch, ownServer },
+    ...{ folder, root, gitDir, target, origin, copy, settings, max, only, skip, watch, command, ownServer },
     variables: [...new Set(needed)].filter((name) => process.env[name]),
     orders: { until, stop: null, wokenAt: 0, retried: {} },
   };

@@ -70,5 +70,5 @@ function carryOn(seen: Observed): string | undefined {
   if (condition === "interrupted") return "Carry on: abcd resume";
   if (condition !== "ended" || (state.ending?.why === "empty" && lanesOf(seen).length === 0)) return undefined;
   const needsBound = ["until", "limit", "outage", "account", "queue"].includes(state.ending?.why ?? "");
-  return `Carry on: abcd drain --drive${needsBound ? " --until <when>" : ""}`;
+  return `Carry on: ${seen.run.command} --drive${needsBound ? " --until <when>" : ""}`;
 }

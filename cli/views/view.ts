@@ -26,7 +26,7 @@ function jsonView(): View {
 }
 
 /** A line for each event. A wait is told when it starts or changes, and again every half hour. */
-export function plainView(print: (line: string) => void = console.log): View {
+function plainView(print: (line: string) => void = console.log): View {
   const toldAt = new Map<string, number>();
   const bound = ({ run: { orders } }: Observed): string =>
     orders.until === null ? "" : ` · the run ends ${moment(orders.until)}`;

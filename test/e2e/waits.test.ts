@@ -15,7 +15,7 @@ test("founding rule 1: the bound ends the run with its lanes saved, and the next
   const driven = world.drive("--until 1h --skip iss-1");
   await world.opened("edited");
   await world.ok("until 1s");
-  expect((await driven).stdout).toMatch(/Saved: iss-2[\s\S]*Carry on: abcd drain/);
+  expect((await driven).stdout).toMatch(/Saved: iss-2[\s\S]*Carry on: abcd drain --skip iss-1 --drive --until/);
   const status = await world.status();
   expect(status).toMatchObject({ ended: "until", lanes: [{ issue: "iss-2", branch: "abcd/iss-2" }] });
   expect(status.endedAt >= status.until).toBe(true);

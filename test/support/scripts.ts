@@ -22,7 +22,6 @@ export function bundleScript(source, folder = scratchFolder()) {
     bundle: true,
     format: "esm",
     platform: "node",
-    define: { __filename: "import.meta.url" },
     banner: { js: 'import { createRequire as $r } from "node:module"; const require = $r(import.meta.url);' },
   });
   return outfile;

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, realpathSync, rmSync } from "node:fs";
+import { existsSync, realpathSync, rmSync } from "node:fs";
 import path from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { writeWhole } from "../../activities/run/files.ts";
 import { abcdHome } from "../../activities/run/home.ts";
 import { launchd } from "./launchd.ts";
 import type { LoginJob } from "./login-job.ts";
@@ -17,8 +17,7 @@ export function autostartIsOn(): boolean {
 export function turnAutostartOn(entry: string): { file: string; withoutLogin: string } {
   const file = manager.file(jobName());
   const wasOn = autostartIsOn();
-  mkdirSync(path.dirname(file), { recursive: true });
-  writeFileAtomic.sync(file, manager.render(resumeJob(entry)));
+  writeWhole(file, manager.render(resumeJob(entry)));
   try {
     manager.enable(jobName());
   } catch (error) {

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import path from "node:path";
 import * as z from "zod";
 import { isAlive, ProcessIdentity } from "../../activities/processes/identity.ts";
-import { readRecord } from "../../activities/processes/record.ts";
+import { peekJson } from "../../activities/run/files.ts";
 import { abcdHome } from "../../activities/run/home.ts";
 
 const Server = z.object({
@@ -21,7 +21,7 @@ export function runningServer(): Server | undefined {
 }
 
 export function lastServer(): Server | undefined {
-  return readRecord(serverPath("server.json"), Server);
+  return peekJson(serverPath("server.json"), Server);
 }
 
 /** A server whose database was deleted or replaced still answers, but all that it accepts is lost. */

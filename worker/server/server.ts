@@ -1,9 +1,7 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
-import writeFileAtomic from "write-file-atomic";
 import { isAlive, ownIdentity, ProcessIdentity, signal } from "../../activities/processes/identity.ts";
 import { withLock } from "../../activities/processes/lock.ts";
-import { readRecord } from "../../activities/processes/record.ts";
-import { makePrivateFolder } from "../../activities/run/home.ts";
+import { peekJson, writeJson } from "../../activities/run/files.ts";
 import { logShowsDamage, trimLog } from "./log.ts";
 import { runningServer, type Server, serverPath } from "./running.ts";
 import { startServer, stopServer } from "./start.ts";
@@ -13,8 +11,7 @@ let logWatch: NodeJS.Timeout | undefined;
 /** Registers this process as a user of this home's server, and starts the server unless a healthy one runs. */
 export function useServer(binary: string): Promise<Server> {
   return withLock(serverPath("lock"), async () => {
-    makePrivateFolder(serverPath("users"));
-    writeFileAtomic.sync(userFile(), JSON.stringify(ownIdentity()), { mode: 0o600, fsync: false });
+    writeJson(userFile(), ownIdentity());
     const server = runningServer() ?? (await startServer(binary));
     clearInterval(logWatch);
     logWatch = setInterval(tendLog, 5000, server).unref();
@@ -38,7 +35,7 @@ export async function leaveServer(): Promise<void> {
 async function stopIfUnused(): Promise<void> {
   const users = serverPath("users");
   for (const name of existsSync(users) ? readdirSync(users) : []) {
-    const user = readRecord(serverPath("users", name), ProcessIdentity);
+    const user = peekJson(serverPath("users", name), ProcessIdentity);
     if (user && isAlive(user)) return;
     rmSync(serverPath("users", name), { force: true });
   }

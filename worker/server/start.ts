@@ -3,9 +3,9 @@ import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { closeSync, realpathSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import writeFileAtomic from "write-file-atomic";
 import { identify, isAlive, type ProcessIdentity } from "../../activities/processes/identity.ts";
 import { endProcesses } from "../../activities/processes/sweep.ts";
+import { writeJson } from "../../activities/run/files.ts";
 import { abcdHome } from "../../activities/run/home.ts";
 import { finishDatabase, isNewDatabase, prepareDatabase } from "./database.ts";
 import { SERVER_FLAGS } from "./flags.ts";
@@ -54,7 +54,7 @@ async function attemptStart(binary: string): Promise<Server | undefined> {
   if (!started || !(await becomesReady(started, address))) return undefined;
   if (isNewDatabase()) finishDatabase();
   const server = { address, ui: `http://127.0.0.1:${uiPort}`, process: started, database: databaseInode() ?? "gone" };
-  writeFileAtomic.sync(serverPath("server.json"), JSON.stringify(server), { mode: 0o600, fsync: false });
+  writeJson(serverPath("server.json"), server);
   return server;
 }
 

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import path from "node:path";
 import * as z from "zod";
-import { readJson } from "../../run/json-file.ts";
+import { readJson } from "../../run/files.ts";
 import { writeGate } from "../../wall/gate.ts";
 import type { Billing, Environment, Wall } from "../agent.ts";
 

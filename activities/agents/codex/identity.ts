@@ -1,6 +1,6 @@
 import path from "node:path";
 import * as z from "zod";
-import { readJson, writeJson } from "../../run/json-file.ts";
+import { readJson, writeJson } from "../../run/files.ts";
 import type { Environment } from "../agent.ts";
 import { ask } from "../ask.ts";
 import { parseJson } from "../json-line.ts";

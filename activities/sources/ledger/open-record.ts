@@ -15,7 +15,7 @@ export interface OpenRecord {
   place?: Place;
 }
 
-export const openPath = ({ name }: TreeEntry): string => `${LEDGER}/open/${name}`;
+const openPath = ({ name }: TreeEntry): string => `${LEDGER}/open/${name}`;
 
 export async function loadRecord(
   root: string,
