@@ -46,7 +46,7 @@ export function eventLine(entry: Entry): string | undefined {
     case "wait-ended":
       return `The ${entry.kind} wait is over after ${span(entry.at - entry.since)}`;
     case "evidence":
-      return `Evidence is kept in ${entry.file}`;
+      return `Evidence: ${entry.file}`;
     case "bound":
       return entry.until === null ? undefined : `The bound is now ${moment(entry.until, entry.at)}`;
     default:

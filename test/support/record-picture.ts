@@ -49,7 +49,7 @@ let active = [];
 const rows = lines.map((line, row) => {
   const spans = line.split("\u001b").map((part) => {
     const [, codes = "", text] = part.match(/^(?:\[([\d;]*)m)?(.*)$/);
-    for (const code of codes.split(";").filter(Boolean))
+    for (const code of codes.split(";").filter((code) => code && code !== "49"))
       active = STYLES[code] ? [...active, code] : active.filter((kept) => code === "39" && kept < 30);
     return text && html`<tspan style="${active.map((code) => STYLES[code]).join(";")}">${text}</tspan>`;
   });
