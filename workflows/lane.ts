@@ -36,7 +36,7 @@ async function develop(run: Run, lane: Lane, turn: () => Promise<void>): Promise
 
 const STAGES: Record<Exclude<Stage, "land">, (run: Run, lane: Lane) => Promise<Step>> = {
   implement: (run, lane) => perform(run, lane, "implementer"),
-  review: (run, lane) => perform(run, lane, "reviewer"),
+  review: async (run, lane) => (run.rules.review ? perform(run, lane, "reviewer") : { is: "passed" }),
   async check(run, lane) {
     if (!lane.work) throw new Error(`${lane.issue} has no work to check`);
     const { head, base } = lane.work;

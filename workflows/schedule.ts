@@ -66,7 +66,8 @@ function look(run: Run, shunned: string[]): Promise<Queue> {
       count: run.rules.lanes + 1,
       inWork: issuesOf(state.lanes),
       saved: issuesOf(state.saved),
-      stuck: issuesOf(state.handedBack.filter(({ kind }) => kind === "stuck")),
+      // One that has landed and is open again was taken back by a person, so this run does not land it twice.
+      done: [...state.landed, ...issuesOf(state.handedBack.filter(({ kind }) => kind === "stuck"))],
       shunned,
     }),
   );

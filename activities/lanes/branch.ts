@@ -1,5 +1,5 @@
 import type { Context } from "../context.ts";
-import { git } from "../git/git.ts";
+import { git, tryGit } from "../git/git.ts";
 import { revParse } from "../git/objects.ts";
 import { changedPaths } from "../git/trees.ts";
 import { branchOf } from "../run/folders.ts";
@@ -9,6 +9,11 @@ export const branchRef = (issue: string): string => `refs/heads/${branchOf(issue
 /** Undefined until the lane is first saved. */
 export const headOf = ({ run }: Context, issue: string): Promise<string | undefined> =>
   revParse(run.root, branchRef(issue));
+
+/** Whether the person's checkout is on the lane's branch. The first question costs no process. */
+export const isCheckedOut = async ({ run }: Context, issue: string, head: string): Promise<boolean> =>
+  (await revParse(run.root, "HEAD")) === head &&
+  (await tryGit(run.root, ["symbolic-ref", "-q", "HEAD"])).stdout === branchRef(issue);
 
 export function baseOf({ notes }: Context, issue: string): string {
   const { base } = notes.read(issue);
@@ -22,8 +27,12 @@ export async function workOf(context: Context, issue: string, base: string, head
   return paths.filter((path) => !context.source.owns(issue, path));
 }
 
-export const mergeBase = ({ run }: Context, one: string, other: string): Promise<string> =>
-  git(run.root, ["merge-base", one, other]);
+/** Where a lane's own work begins. Its noted base counts too, so that what a rewritten target has lost is not the lane's. */
+export async function forkOf({ run, notes }: Context, issue: string, head: string, tip: string): Promise<string> {
+  const { base } = notes.read(issue);
+  const noted = base && (await revParse(run.root, `${base}^{commit}`));
+  return git(run.root, ["merge-base", head, tip, ...(noted ? [noted] : [])]);
+}
 
 /** The commit by which this lane landed, where it was sent and the answer was lost. */
 export async function findLanding(context: Context, issue: string, tip: string): Promise<string | undefined> {

@@ -4,7 +4,7 @@ import type { Context } from "../context.ts";
 import { updateRefs } from "../git/refs.ts";
 import { dropPushedBranch } from "../landing/pull-request-fate.ts";
 import { Fate, IssueId, Slot } from "../run/state.ts";
-import { branchRef, headOf, mergeBase, workOf } from "./branch.ts";
+import { branchRef, forkOf, headOf, isCheckedOut, workOf } from "./branch.ts";
 
 const Closing = z.object({ issue: IssueId, slot: Slot.nullable(), fate: Fate });
 
@@ -24,8 +24,13 @@ async function dropBranch(context: Context, issue: string, fate: Fate): Promise<
   const head = await headOf(context, issue);
   if (head) {
     const landed = fate.is === "landed" && context.notes.read(issue).offered === head;
-    const base = landed ? head : await mergeBase(context, head, await context.upstream.tip());
-    if (!landed && (await workOf(context, issue, base, head)).length > 0) return;
+    const base = landed ? head : await forkOf(context, issue, head, await context.upstream.tip());
+    const holdsWork = !landed && (await workOf(context, issue, base, head)).length > 0;
+    if (holdsWork || (await isCheckedOut(context, issue, head))) {
+      // Should this landing be reverted, the issue's next lane must not take it for its own.
+      if (fate.is === "landed") context.notes.write(issue, { offered: undefined });
+      return;
+    }
     await updateRefs(context.run.root, { ref: branchRef(issue), to: undefined, from: head });
   }
   context.notes.forget(issue);

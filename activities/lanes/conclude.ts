@@ -11,6 +11,8 @@ import { baseOf, workOf } from "./branch.ts";
 import { breachOf } from "./protected.ts";
 
 const LONGEST_REASON = 1000;
+/** A role that is done leaves no conversation, or a run that ends as the next role starts would have that continue it. */
+const OVER = { setback: undefined, conversation: undefined };
 
 /** What a stage comes to. */
 export type Step =
@@ -55,7 +57,7 @@ export async function concludeWork(
     if (/^(<{7}|>{7}) [0-9a-f]{40}/m.test(text))
       return { is: "invalid", reason: `it left conflict markers in ${file}` };
   }
-  notes.write(issue, { summary, setback: undefined, feedback: undefined, conflicts: undefined });
+  notes.write(issue, { ...OVER, summary, feedback: undefined, conflicts: undefined });
   return { is: "implemented", head, base: await commitOf(run.root, base) };
 }
 
@@ -63,7 +65,7 @@ export function concludeReview({ notes }: Context, issue: string, given: unknown
   const { data: result, error } = ReviewerResult.safeParse(given);
   if (!result) return invalid(error);
   const findings = printable(result.findings.map((finding) => `- ${finding}`).join("\n"));
-  notes.write(issue, { setback: undefined });
+  notes.write(issue, OVER);
   if (result.verdict === "approve") return { is: "passed" };
   if (result.verdict === "handback" && result.kind) return handBack(result.kind, result.findings.join(" "));
   notes.write(issue, { findings, feedback: { cause: "review", text: findings } });

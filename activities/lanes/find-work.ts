@@ -17,17 +17,17 @@ export interface Queue {
   blockedByLanes: number;
 }
 
-/** `stuck` are left out for this run; `shunned` looked free and were not, so they count as held. */
+/** `done` are left out for this run; `shunned` looked free and were not, so they count as held. */
 export const findWork = activity(
-  z.object({ count: z.int().min(0), inWork: ids, saved: ids, stuck: ids, shunned: ids }),
-  async ({ run, upstream, source, claims, forge, notes }, { count, inWork, saved, stuck, shunned }): Promise<Queue> => {
+  z.object({ count: z.int().min(0), inWork: ids, saved: ids, done: ids, shunned: ids }),
+  async ({ run, upstream, source, claims, forge, notes }, { count, inWork, saved, done, shunned }): Promise<Queue> => {
     await upstream.refresh(FRESH);
     const [survey, standingOf] = await Promise.all([source.survey(await upstream.tip()), claims.standings()]);
     const pullRequestOf = await holdsOf(forge, run);
     // A pull request holds its issue against all but the checkout that opened it.
     const held = (id: string): boolean =>
       !!pullRequestOf(id) && (run.settings.land === "merge" || !notes.read(id).pushed);
-    const left = new Set([...run.skip, ...inWork, ...stuck]);
+    const left = new Set([...run.skip, ...inWork, ...done]);
     const wanted = (id: string): boolean => !left.has(id) && (run.only.length === 0 || run.only.includes(id));
     const issues = survey.filter(({ id }) => wanted(id) && !held(id));
     const eligible = issues.filter(({ outcome }) => outcome === "eligible");

@@ -1,9 +1,10 @@
 import type { Context } from "../context.ts";
 import { makeCommit, merge } from "../git/commits.ts";
+import { tryGit } from "../git/git.ts";
 import { updateRefs } from "../git/refs.ts";
 import { requireSpace } from "../run/disk.ts";
 import type { Worktree } from "../worktrees/worktree.ts";
-import { baseOf, branchRef, headOf, mergeBase } from "./branch.ts";
+import { baseOf, branchRef, forkOf, headOf } from "./branch.ts";
 
 /** With `catchUp` the target is merged in, and any conflict is left in the files for the implementer. */
 export async function readyWorktree(
@@ -15,7 +16,7 @@ export async function readyWorktree(
   requireSpace(context.run.folder, context.run.gitDir);
   await worktree.save();
   const [tip, head] = await Promise.all([context.upstream.tip(), headOf(context, issue)]);
-  const base = head ? await mergeBase(context, head, tip) : tip;
+  const base = head ? await forkOf(context, issue, head, tip) : tip;
   if (head && catchUp && base !== tip) await mergeTarget(context, issue, { base, head, tip });
   else context.notes.write(issue, { base });
   await moveIn(context, worktree, issue);
@@ -37,12 +38,16 @@ async function mergeTarget(
 ): Promise<void> {
   const { tree, conflicts: all } = await merge(run.root, base, tip, head);
   // The record is written afresh when the implementer is done.
-  const conflicts = all.filter((path) => !source.owns(issue, path));
+  const fresh = all.filter((path) => !source.owns(issue, path));
+  // The markers of an earlier merge may still be there.
+  const conflicts = [...new Set([...(notes.read(issue).conflicts ?? []), ...fresh])];
   const text = `The target is merged in. These files conflict:\n${conflicts.join("\n")}`;
   if (conflicts.length > 0) notes.write(issue, { conflicts, feedback: { cause: "conflict", text } });
+  // Commits that the target has lost leave the lane's history too, or the lane would undo them if they came back.
+  const rewritten = (await tryGit(run.root, ["merge-base", "--is-ancestor", base, tip])).code !== 0;
   const merged = await makeCommit(run.root, {
     tree,
-    parents: [head, tip],
+    parents: rewritten ? [tip] : [head, tip],
     message: `wip(${issue}): merge ${run.target}`,
   });
   await updateRefs(run.root, { ref: branchRef(issue), to: merged.id, from: head });

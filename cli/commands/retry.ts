@@ -20,7 +20,8 @@ export async function retry(text: string, { fresh = false, json = false }): Prom
   refuseInsideLaunch();
   const issue = issueId(text);
   const ground = await surveyGround(findCheckout(), {});
-  const { root, folder, settings, upstream, tip } = ground;
+  const { root, folder, settings, upstream, tip, offline } = ground;
+  if (offline) throw new Refusal(offline.reason, "See that this works with no prompt: git fetch origin");
   const run = readRunFile(folder);
   // The label may have been a flag of the last run.
   const { label } = run?.settings.source === "github" ? run.settings : settings;

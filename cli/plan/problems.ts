@@ -21,6 +21,7 @@ export async function machineProblems(ground: Ground): Promise<string[]> {
   const environment = launchEnvironment(process.env, [...settings.env, ...agent.variables(settings.billing)]);
   const found = await Promise.all([
     gitProblems(root),
+    targetProblems(ground),
     agent.problems(settings.billing, environment),
     serverProblems(),
     launchProblems(ground),
@@ -81,6 +82,12 @@ async function gitProblems(root: string): Promise<string[]> {
         )
       : []),
   ];
+}
+
+/** A lane's branch shows its issue as resolved, so a run on it would delete it as finished. */
+function targetProblems({ target }: Ground): string[] {
+  if (!/^abcd\/(iss|gh)-\d+$/.test(target)) return [];
+  return problem(`${target} is checked out, and work cannot land on a lane's branch.`, "Go back: git switch <branch>");
 }
 
 async function serverProblems(): Promise<string[]> {

@@ -8,7 +8,7 @@ import { FORGE_VARIABLES } from "../../activities/forge/token.ts";
 import { withLock } from "../../activities/processes/lock.ts";
 import { readCheckpoint, writeCheckpoint } from "../../activities/run/checkpoint.ts";
 import { type RunFile, readRunFile, writeRunFile } from "../../activities/run/run-file.ts";
-import { initialState } from "../../activities/run/state.ts";
+import { initialState, type Lane } from "../../activities/run/state.ts";
 import { usesOwnServer } from "../../worker/server/own-server.ts";
 import type { Scope } from "../flags.ts";
 import type { Ground } from "../plan/plan.ts";
@@ -28,7 +28,7 @@ export function begin(plan: Ground & Scope): Promise<{ run: RunFile; isNew: bool
     if (last && isInProgress(last)) return { run: last, isNew: false };
     if (last && !(await hostsGone(last, 5000))) await dismissHosts(last);
     const run = runFileOf({ ...plan, copy: last?.copy ?? plan.copy });
-    writeCheckpoint(run, initialState(last ? readCheckpoint(last).saved : [], plan.until));
+    writeCheckpoint(run, initialState(last ? savedLanes(last, run) : [], plan.until));
     writeRunFile(run);
     forgetOldRuns(run.folder);
     return { run, isNew: true };
@@ -53,6 +53,13 @@ export function runFileOf(plan: Ground & Scope): RunFile {
     variables: [...new Set(needed)].filter((name) => process.env[name]),
     orders: { until, stop: null, wokenAt: 0, retried: {} },
   };
+}
+
+/** One that went past review only because the last run had none goes back to it. */
+function savedLanes(last: RunFile, next: RunFile): Lane[] {
+  const isUnreviewed = ({ stage, pullRequest }: Lane): boolean =>
+    next.settings.review && !last.settings.review && stage === "land" && !pullRequest;
+  return readCheckpoint(last).saved.map((lane) => (isUnreviewed(lane) ? { ...lane, stage: "review" } : lane));
 }
 
 /** As long as Temporal keeps their histories. */

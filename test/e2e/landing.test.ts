@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { testWorld } from "../support/test-world.ts";
-import { record, recordPath, until } from "../support/world.ts";
+import { record, recordPath } from "../support/world.ts";
 
 /** Every lane starts from the same commit. */
 const together = (count, plan) =>
@@ -119,13 +119,21 @@ test("a target that keeps moving, far ahead of the checkout, is a wait and costs
   expect(world.launches().map(({ role }) => role)).toEqual(["implementer", "reviewer"]);
 });
 
-test("a refusal by origin's rules is a queue wait that quotes it", async () => {
+test("a refusal by origin's rules is a queue wait that quotes it, and a branch that the person uses is kept", async () => {
   const world = testWorld({ origin: true });
   const hook = `#!/bin/sh\n[ "$1" != refs/heads/main ] || [ -e ${world.root}/gates/thaw ] || { echo Code freeze; exit 1; }\n`;
   world.write("../origin.git/hooks/update", hook, 0o755);
   await world.start();
   const { waits } = await world.when(({ waits }) => waits.length > 0);
   expect(waits).toMatchObject([{ kind: "queue", reason: expect.stringContaining("Code freeze") }]);
+
+  // What is added too late to land keeps the branch, which must not pass for a landing once that is reverted.
+  world.sh("git switch -q abcd/iss-1; touch late.txt; git add -A; git commit -qm Late; git switch -q main");
   world.open("thaw");
-  await until(() => world.landed().length === 1);
+  expect(await world.ended()).toMatchObject({ landed: ["iss-1"] });
+  world.sh("git pull -q; git revert --no-edit HEAD; git push -q");
+  world.sh("git switch -q abcd/iss-1");
+  await world.drive();
+  expect(world.sh("git show main:late.txt main:iss-1.txt", world.target)).toBe("fixed");
+  expect(world.sh("git branch --list 'abcd/*'")).toBe("* abcd/iss-1");
 });

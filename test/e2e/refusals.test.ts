@@ -77,3 +77,10 @@ test("abcd check runs setup and check on the target's tip, and shows their outpu
   });
   expect(world.sh("git worktree list | tail -n +2")).toBe("");
 });
+
+test("retry is refused while origin is out of reach", async () => {
+  const world = testWorld({ origin: true });
+  world.sh("mv ../origin.git ../gone.git");
+  const { code, stderr } = await world.abcd("retry iss-1 --fresh");
+  expect([code, stderr]).toEqual([2, expect.stringContaining("origin cannot be reached")]);
+});

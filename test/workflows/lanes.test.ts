@@ -91,3 +91,13 @@ test("a new claim is renewed in time beside a long one", async () => {
   const { world } = await simulate({ until: 7 * HOUR, spells: [limit(0, DAY)], events });
   expect(world.told("opened")).toMatchObject([{ issue: "iss-1" }, { issue: "iss-2", at: 2 * HOUR }]);
 });
+
+test("the wait for lost races ends once nothing is left to land", async () => {
+  const { world } = await simulate({
+    until: 2 * HOUR,
+    rules: { watch: true },
+    spells: [{ kind: "raced", from: 0, to: DAY }],
+    events: [{ at: HOUR, act: (world) => world.takeOver("iss-1") }],
+  });
+  expect(world.told("wait-ended")).toMatchObject([{ owner: "races" }]);
+});

@@ -36,9 +36,9 @@ export class MergeQueue implements Landing {
 
   async serve(): Promise<never> {
     while (true) {
-      await condition(() => this.#places.some((place) => !this.#isParked(place)));
+      await condition(() => this.#hasWork());
       await this.#landBatch([...this.#places]);
-      if (this.#lostRaces >= LOST_RACES) {
+      if (this.#lostRaces >= LOST_RACES && this.#hasWork()) {
         await this.#run.waits.sitOut("races", {
           kind: "queue",
           reason: "the target keeps moving before a checked tree can land",
@@ -92,6 +92,10 @@ export class MergeQueue implements Landing {
   #settle(issue: string, step: Step): void {
     for (const place of this.#places) if (place.lane.issue === issue) place.step = step;
     this.#places = this.#places.filter((place) => !place.step);
+  }
+
+  #hasWork(): boolean {
+    return this.#places.some((place) => !this.#isParked(place));
   }
 
   #isParked({ failedOn }: Place): boolean {

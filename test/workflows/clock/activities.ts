@@ -25,10 +25,10 @@ export const SCRIPT: Script = {
     return { value: `drive-${kind}.jsonl` };
   },
 
-  findWork(world, { count, inWork, stuck }) {
+  findWork(world, { count, inWork, done }) {
     world.looksForWork.push(world.now);
     reachOrigin(world);
-    const eligible = [...world.open].filter((issue) => !inWork.includes(issue) && !stuck.includes(issue));
+    const eligible = [...world.open].filter((issue) => !inWork.includes(issue) && !done.includes(issue));
     const free = world.during("held") ? [] : eligible;
     const next = free.slice(0, count).map((issue) => ({ issue, title: issue }));
     return { value: { next, free: free.length, heldElsewhere: eligible.length - free.length, blockedByLanes: 0 } };
@@ -75,11 +75,14 @@ export const SCRIPT: Script = {
   readTarget: () => ({ value: commit("base") }),
   stackLanes(world, issues) {
     reachOrigin(world);
-    const stacked = issues.map((issue) => ({ issue, commit: commit(issue) }));
-    return { value: { tip: commit("base"), stacked, settled: [] } };
+    const stacked = issues.filter((issue) => world.open.has(issue)).map((issue) => ({ issue, commit: commit(issue) }));
+    const step = { is: "dropped", reason: "it was finished elsewhere" };
+    const settled = issues.filter((issue) => !world.open.has(issue)).map((issue) => ({ issue, step }));
+    return { value: { tip: commit("base"), stacked, settled } };
   },
   pushBatch(world) {
     reachOrigin(world);
+    if (world.during("raced")) return { value: "stale" };
     for (const { issue, stage } of world.state.lanes) if (stage === "land") world.open.delete(issue);
     return { value: "landed" };
   },

@@ -10,9 +10,12 @@ export const DAY = 24 * HOUR;
 /** How long the model takes to answer or refuse. */
 export const LATENCY = 2 * SECOND;
 
-/** `held`: other drains hold every issue. `offline`: origin is out of reach. `names`: the reset that a limit gives. */
+/**
+ * `held`: other drains hold every issue. `offline`: origin is out of reach. `raced`: the target moves before each push.
+ * `names`: the reset that a limit gives.
+ */
 export interface Spell {
-  kind: "limit" | "outage" | "account" | "held" | "offline";
+  kind: "limit" | "outage" | "account" | "held" | "offline" | "raced";
   from: number;
   to: number;
   names?: number;
