@@ -19,6 +19,8 @@ export async function readyWorktree(
   const base = head ? await forkOf(context, issue, head, tip) : tip;
   if (head && catchUp && base !== tip) await mergeTarget(context, issue, { base, head, tip });
   else context.notes.write(issue, { base });
+  // Where the person has deleted the branch, its conversation would take for granted work that is gone.
+  if (!head) context.notes.write(issue, { conversation: undefined });
   await moveIn(context, worktree, issue);
 }
 
