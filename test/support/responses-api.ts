@@ -42,6 +42,12 @@ export const responsesApi: Api = {
       return sendJson(response, 429, { error: { type: "usage_limit_reached", plan_type: "plus", resets_at } });
     }
     if (reply.kind === "stall" && reply.at === "headers") return;
+    if (reply.usage) {
+      response.setHeader("x-codex-primary-used-percent", 100);
+      response.setHeader("x-codex-primary-reset-at", Math.ceil((reply.usage.resetsAt ?? 0) / 1000));
+      response.setHeader("x-codex-credits-has-credits", `${reply.usage.state === "overage"}`);
+      response.setHeader("x-codex-credits-unlimited", "false");
+    }
     const id = `resp_${randomUUID()}`;
     sendEvent(response, "response.created", { response: { id } });
     if (reply.kind === "stall") return;

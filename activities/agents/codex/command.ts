@@ -5,6 +5,7 @@ import type { AgentRequest, Billing, Environment } from "../agent.ts";
 import { PROBE_BRIEF } from "../briefs.ts";
 import { resultSchema } from "../results.ts";
 import { type Config, carriedConfig, flagsFor } from "./config.ts";
+import { noteSessions } from "./credits.ts";
 import { settleIdentity } from "./identity.ts";
 import { problems } from "./problems.ts";
 import { permissions } from "./wall.ts";
@@ -20,6 +21,7 @@ export async function command(
 
   const carried = carriedConfig(environment);
   const model = await settleIdentity(folder, request.model ?? carried.model, environment);
+  if (billing === "subscription") noteSessions(folder, environment);
   const given = (name: string, content: string): string => {
     fs.writeFileSync(path.join(folder, name), content);
     return path.join(folder, name);
@@ -28,7 +30,7 @@ export async function command(
     ...["codex", "exec", "--json", "--ignore-user-config", "--ignore-rules", "--skip-git-repo-check"],
     ...flagsFor({ ...carried, model, ...SETTINGS, ...off(FEATURES), ...(await permissions(request, environment)) }),
     ...(role === "probe"
-      ? ["--ephemeral", ...flagsFor({ ...PROBE, model_instructions_file: given("instructions.md", PROBE_BRIEF) })]
+      ? flagsFor({ ...PROBE, model_instructions_file: given("instructions.md", PROBE_BRIEF) })
       : ["--output-schema", given("schema.json", JSON.stringify(resultSchema(role)))]),
     ...(conversation ? ["resume", conversation] : []),
     "-",

@@ -1,7 +1,8 @@
 import { oneLine } from "../../text.ts";
-import type { AgentRequest, Exit, Outcome, Progress, StreamReader } from "../agent.ts";
+import type { AgentRequest, Exit, Outcome, Progress, StreamReader, Trouble } from "../agent.ts";
 import { cutShort, HANG, NO_RESULT, neverRan } from "../endings.ts";
 import { parseJson } from "../json-line.ts";
+import { Credits } from "./credits.ts";
 import { type Event, type Item, parseEvent } from "./events.ts";
 import { classify, INSTALL } from "./failure.ts";
 import { identityOf } from "./identity.ts";
@@ -12,6 +13,7 @@ const SLOW_RETRY = /^Reconnecting.*(waiting for network|idle timeout|timed out|s
 export class CodexReader implements StreamReader {
   readonly progress: Progress;
   readonly #request: AgentRequest;
+  readonly #credits: Credits;
   #started = false;
 
   #completed = false;
@@ -21,9 +23,11 @@ export class CodexReader implements StreamReader {
   #error: string | undefined;
   /** What the launch comes to whatever follows. */
   #settled: Outcome | undefined;
+  #overage: (Trouble & { kind: "limit" }) | undefined;
 
   constructor(request: AgentRequest) {
     this.#request = request;
+    this.#credits = new Credits(request.folder);
     const tokens = { input: 0, output: 0 };
     this.progress = { ...identityOf(request.folder), answered: false, finished: false, mustEnd: false, tokens };
   }
@@ -36,14 +40,18 @@ export class CodexReader implements StreamReader {
     else if (event.item) this.#readItem(event.item);
     else if (event.type === "error") this.#readError(event.message);
     else if (event.type === "turn.failed" || event.type === "turn.completed") this.#readEnd(event);
+    // A message may be the result, which is kept only if the turn can complete.
+    if (event.item && event.item.type !== "agent_message") this.#readCredits();
   }
 
   outcome(exit: Exit): Outcome {
     if (this.#settled) return this.#settled;
-    if (this.#completed && (exit.endedBy !== null || !exit.code)) {
-      const result = this.#request.role === "probe" ? null : parseJson(this.#message);
-      return result === undefined ? NO_RESULT : { kind: "done", result };
-    }
+    this.#readCredits();
+    const clean = this.#completed && (exit.endedBy !== null || !exit.code);
+    const result = clean && this.#request.role !== "probe" ? parseJson(this.#message) : undefined;
+    if (result !== undefined) return { kind: "done", result, ...(this.#overage && { limit: this.#overage }) };
+    if (this.#overage) return this.#overage;
+    if (clean) return this.#request.role === "probe" ? { kind: "done", result: null } : NO_RESULT;
     if (exit.endedBy === "deadline" && !this.progress.finished) return HANG;
     if (this.#error) return classify(this.#error, this.#request, exit.at);
     return (this.#started ? undefined : this.#refusal(exit)) ?? { kind: "failed", reason: cutShort(exit) };
@@ -81,6 +89,11 @@ export class CodexReader implements StreamReader {
     this.#error = undefined;
     this.progress.answered = true;
     this.progress.tokens = { input: usage?.input_tokens ?? 0, output: usage?.output_tokens ?? 0 };
+  }
+
+  #readCredits(): void {
+    if (this.progress.conversation) this.#overage ??= this.#credits.inUse(this.progress.conversation);
+    if (this.#overage) Object.assign(this.progress, { answered: false, mustEnd: true });
   }
 
   #settle(outcome: Outcome): void {

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
 import { agentNamed } from "../../../../activities/agents/agents.ts";
-import { giveResult, say, startModelApi, usageLimit } from "../../../support/model-api.ts";
+import { giveResult, onOverage, say, startModelApi, usageLimit } from "../../../support/model-api.ts";
 import {
   addFile,
   codexCannotConfine,
@@ -44,6 +44,23 @@ test("a reset is read in the zone that Codex wrote it in", async () => {
   const { launch } = await realCodex([usageLimit(resetsAt)]);
   const { outcome } = await launch({}, { TZ: Intl.DateTimeFormat().resolvedOptions().timeZone });
   expect(outcome).toMatchObject({ kind: "limit", resetsAt });
+});
+
+test("bought credits end a launch as a limit, keep a result that has arrived, and do not count once past", async () => {
+  const resetsAt = Math.ceil(Date.now() / 1000) * 1000 + 3_600_000;
+  const limit = { kind: "limit", resetsAt };
+  const steps = [runCommand("true"), runCommand("sleep 60")].map((step) => onOverage(step, resetsAt));
+  const { launch } = await realCodex(steps);
+  const { outcome, progress } = await launch();
+  expect(outcome).toMatchObject(limit);
+
+  steps.length = 0;
+  expect((await launch({ conversation: progress.conversation })).outcome).toEqual({ kind: "done", result: RESULT });
+  steps[0] = onOverage(giveResult(RESULT), resetsAt);
+  expect((await launch()).outcome).toMatchObject({ kind: "done", result: RESULT, limit });
+  expect((await launch({ role: "probe" })).outcome).toMatchObject(limit);
+  steps[0].usage.state = "rejected";
+  expect((await launch({ role: "probe" })).outcome.kind).toBe("done");
 });
 
 test("the probe is small, asks the person's model, and has no shell", async () => {
