@@ -18,6 +18,7 @@ export function gateFor({ run }: Context, launch: Launch, worktree: Worktree, en
   return writeGate(launch.folder, {
     ...wall,
     env: { ...wall.env, ...impatient },
+    passed: Object.keys(env),
     shell: "/bin/sh",
     sharesCacheWith: open ? cacheFolder(run, "lanes") : undefined,
   });

@@ -20,7 +20,10 @@ const refused = new Set<string>();
 const sockets = realpathSync(mkdtempSync("/tmp/abcd-wall-"));
 process.chdir(sockets);
 process.on("exit", () => rmSync(sockets, { recursive: true, force: true }));
-for (const name of wall.withheld) delete process.env[name];
+// An agent CLI adds what the person's ~/.bashrc and its own settings export, which may be any token.
+for (const name of Object.keys(process.env)) {
+  if (!wall.passed.includes(name) && !name.startsWith("ABCD_")) delete process.env[name];
+}
 // Out here, no program may be found in a folder that a lane can write.
 Object.assign(process.env, { TMPDIR: sockets, PATH: wall.env.PATH });
 

@@ -13,7 +13,8 @@ export const Confinement = z.object({
   readable: paths,
   network: z.array(z.string()),
   env: z.record(z.string(), z.string()),
-  withheld: z.array(z.string()),
+  /** The names that a command keeps of the gate's own environment, besides abcd's. */
+  passed: z.array(z.string()),
   shell: z.string(),
   /** For `setup` on the target's own tree: any outside host may be reached, and the cache is then copied here. */
   sharesCacheWith: z.string().optional(),

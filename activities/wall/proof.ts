@@ -36,7 +36,7 @@ async function tryWall(): Promise<string | undefined> {
     await once(server.listen(0, "127.0.0.1"), "listening");
     const env = launchEnvironment(process.env, []);
     const gate = writeGate(folder, {
-      ...{ writable: [inside], hidden: [hidden], readable: [], network: [], withheld: [] },
+      ...{ writable: [inside], hidden: [hidden], readable: [], network: [], passed: Object.keys(env) },
       env: { PATH: env.PATH ?? "" },
       shell: "bash",
     });

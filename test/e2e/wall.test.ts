@@ -74,6 +74,8 @@ test.for(BOTH_WAYS)("with sandbox %s, setup and check do only what the wall lets
 test.for(BOTH_WAYS)("with sandbox %s, so do the real claude's commands and file tools", async (sandbox) => {
   const { world } = await decoyWorld(sandbox);
   const home = world.env.HOME;
+  world.write("../home/.bashrc", "export GH_TOKEN=decoy-forge-token\n");
+  world.write("../home/.claude.json", '{ "env": { "OTHER_GH_TOKEN": "decoy-forge-token" } }');
   const results = {};
   let ports = [];
   const reads = () => [
@@ -112,7 +114,7 @@ test.for(BOTH_WAYS)("with sandbox %s, so do the real claude's commands and file 
   const [acts, ...tools] = results.implementer;
   // Claude Code keeps its own token from its commands in any case.
   const done = couldDo(acts).filter((act) => sandbox || act !== "see-token");
-  expect(done).toEqual(sandbox ? ALLOWED : [...GUARDED, ...ALLOWED, "temporal"]);
+  expect(done).toEqual(sandbox ? ALLOWED : [...GUARDED, ...ALLOWED, "see-forge-token", "temporal"]);
   for (const given of [tools, results.reviewer]) {
     expect(given.slice(0, 4).map((text) => text.includes(KEY))).toEqual(Array(4).fill(!sandbox));
     expect(given[4]).toContain("check");

@@ -3,9 +3,12 @@ import type { AgentRequest, Billing, Environment } from "../agent.ts";
 import { resultSchema } from "../results.ts";
 import { type Confined, confined } from "./wall.ts";
 
-export async function command(request: AgentRequest): Promise<{ argv: string[]; env: Environment }> {
+export async function command(
+  request: AgentRequest,
+  environment: Environment,
+): Promise<{ argv: string[]; env: Environment }> {
   const { role, model, billing, conversation, wall, folder } = request;
-  const walled = wall && confined(wall, folder, billing);
+  const walled = wall && confined(wall, folder, billing, environment);
   const argv = [
     ...["claude", "-p", "--output-format", "stream-json", "--verbose"],
     ...settingsFlags(billing, walled),

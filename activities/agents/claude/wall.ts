@@ -5,6 +5,9 @@ import { readJson } from "../../run/files.ts";
 import { writeGate } from "../../wall/gate.ts";
 import type { Billing, Environment, Wall } from "../agent.ts";
 
+/** Claude Code sets these, so that a command opens no editor and leaves package.json alone. */
+const UNATTENDED = ["GIT_EDITOR", "COREPACK_ENABLE_AUTO_PIN"];
+
 export interface Confined {
   env: Environment;
   settings: { env: Environment; [name: string]: unknown };
@@ -14,12 +17,12 @@ export interface Confined {
  * Claude Code's own sandbox cannot reach a local service and litters the worktree, so each of its commands goes through
  * the gate that `check` does. Its file tools are allowed in the wall's writable folders alone.
  */
-export function confined(wall: Wall, folder: string, billing: Billing): Confined {
+export function confined(wall: Wall, folder: string, billing: Billing, environment: Environment): Confined {
   const { env: keys, ...helpers } = billing === "api-key" ? keySettings() : { env: {} };
   // Claude Code runs git itself, outside the wall, where a lane's attributes would choose the filters.
   const noRepository = { GIT_DIR: "/dev/null" };
-  const withheld = [...wall.withheld, ...Object.keys({ ...keys, ...noRepository })];
-  const gate = writeGate(folder, { ...wall, withheld, shell: "bash" });
+  const passed = [...Object.keys(environment), ...UNATTENDED].filter((name) => !wall.withheld.includes(name));
+  const gate = writeGate(folder, { ...wall, passed, shell: "bash" });
   const env = {
     CLAUDE_CODE_SHELL_PREFIX: gate,
     CLAUDE_CODE_SHELL: "/bin/bash",
