@@ -14,7 +14,7 @@ import { fateOfPull, messageOf } from "./pull-request-fate.ts";
 /** A lane's own claim asks again, so a look this recent will do. */
 const FRESH = 5000;
 
-/** How an open pull request stands. `behind`: the repository's rules want it on the target's tip. */
+/** How an open pull request stands. `behind`: it can pass its checks or rules only on the target's tip. */
 export type Progress = { is: "moving"; on: string } | { is: "requeued" } | { is: "behind" } | { is: "awaits-person" };
 
 const Input = z.object({ issue: IssueId, number: z.int(), mayRequeue: z.boolean() });
@@ -54,6 +54,7 @@ async function watchOpen(context: Context, pull: Pull, input: Input): Promise<Pr
 
   const checks = await checksOf(forge, pull.head.sha);
   const failed = await ownFailures(context, issue, checks);
+  if (failed === "mended") return { is: "behind" };
   if (failed.length > 0) {
     notes.write(issue, { feedback: { cause: "check", text: await describeFailures(forge, failed) } });
     const reason = oneLine(`${failed.map(({ name }) => name).join(", ")} failed on ${pull.html_url}`, 400);
@@ -69,12 +70,24 @@ async function watchOpen(context: Context, pull: Pull, input: Input): Promise<Pr
   return moveOn(context, pull, input);
 }
 
-/** A check that fails on the lane's base as well is not the lane's to mend. */
-async function ownFailures({ forge, notes }: Context, issue: string, checks: Check[]): Promise<Check[]> {
-  const failures = (all: Check[]): Check[] => all.filter(({ state }) => state === "failed");
+/**
+ * A check that fails on the lane's base as well is not the lane's to mend, nor one that fails on the target's tip,
+ * which CI merges in. `mended`: it fails only as its base does, and the tip now passes such a check.
+ */
+async function ownFailures(
+  { forge, notes, upstream }: Context,
+  issue: string,
+  checks: Check[],
+): Promise<Check[] | "mended"> {
+  const failed = checks.filter(({ state }) => state === "failed");
   const base = notes.read(issue).proposal?.base;
-  const before = base && failures(checks).length > 0 ? failures(await checksOf(forge, base)) : [];
-  return failures(checks).filter(({ name }) => !before.some((check) => check.name === name));
+  if (!base || failed.length === 0) return failed;
+  const [onBase, onTip] = await Promise.all([checksOf(forge, base), checksOf(forge, await upstream.tip())]);
+  const has = (all: Check[], { name }: Check, state: Check["state"]): boolean =>
+    all.some((check) => check.name === name && check.state === state);
+  const notOnTip = failed.filter((check) => !has(onTip, check, "failed"));
+  const own = notOnTip.filter((check) => !has(onBase, check, "failed"));
+  return own.length === 0 && notOnTip.some((check) => has(onTip, check, "passed")) ? "mended" : own;
 }
 
 /** For a pull request whose checks have finished. */

@@ -17,12 +17,17 @@ test("an outage of the API alone, a kill between push and pull request, and a co
   await world.start();
   await waitingFor(world, /^outage: GitHub's API/);
   const pushed = github.tipOf("abcd/iss-1");
+  const reset = Math.ceil(Date.now() / 1000) + 3600;
+  const spent = { "x-ratelimit-remaining": "0", "x-ratelimit-reset": reset };
+  github.trouble = () => [403, { message: "API rate limit exceeded" }, spent];
+  await world.when(({ waits }) => waits.some(({ resetsAt }) => +new Date(resetsAt) === reset * 1000));
   await world.cutPower();
 
   const limits = [[403, { message: "You have exceeded a secondary rate limit" }, { "retry-after": "1" }]];
   github.trouble = () => limits.pop();
   github.ci = (commit) => ({ statuses: commit === pushed ? [{ context: "ci", state: "pending" }] : [] });
   await world.ok("resume", { env: { GH_TOKEN: undefined } });
+  await world.ok("wake");
   await waitingFor(world, /^account: .*GH_TOKEN/);
   await world.ok("resume");
   await waitingFor(world, /^queue: .* its checks/);
@@ -44,7 +49,7 @@ test("auto-merge is pinned to the reviewed head, queues again three times, and l
   });
   const github = await standInGitHub(world);
   let red = "";
-  github.hasQueue = ({ branch }) => branch === "abcd/iss-3";
+  github.queue = ({ branch }) => ({ "abcd/iss-3": "drops", "abcd/iss-4": "merges" })[branch];
   github.rules = ({ branch }) => (branch === "abcd/iss-2" ? "blocked" : "clean");
   const statuses = ["failure", "pending"].map((state) => ({ context: "ci", state }));
   github.ci = (commit) => ({ statuses: statuses.slice(commit === red ? 0 : 2) });
@@ -61,6 +66,7 @@ test("auto-merge is pinned to the reviewed head, queues again three times, and l
 
   expect([github.headOf(pull), pull.autoMerge]).toEqual([theirs, undefined]);
   expect(github.pullOf("iss-3")).toMatchObject({ state: "open", enqueued: 4 });
+  expect(github.pullOf("iss-4")).toMatchObject({ state: "closed", enqueued: 1 });
   expect(world.landed()).toEqual(["iss-1", "iss-4"]);
   expect(await world.status()).toMatchObject({ ended: "empty", landed: ["iss-1", "iss-4"], handedBack: [] });
   const opened = github.requests.flatMap((request) => request.match(/^20. (POST|PUT) pulls/)?.[1] ?? []);
@@ -74,10 +80,21 @@ test("a lane on a red target becomes a pull request only once its tree passes, a
   await world.when(({ lanes, waits }) => lanes[0]?.stage === "land" && waits.some(({ reason }) => /red/.test(reason)));
   expect(github.git("branch --list 'abcd/*'")).toBe("");
   const commit = (file) => world.sh(`touch ${file} && git add ${file} && git commit -qm ${file} && git push -q`);
-  github.rules = (pull) => (github.git(`ls-tree ${github.headOf(pull)} newer`) ? "clean" : "behind");
+  const has = (commit, file) => github.git(`ls-tree ${commit} ${file}`) !== "";
+  github.rules = (pull) => (has(github.headOf(pull), "newer") ? "clean" : "behind");
+  github.ci = (commit) => ({
+    statuses: [
+      { context: "lint", state: has(commit, "linted") ? "success" : "failure" },
+      { context: "slow", state: has("main", "newer") ? "success" : "pending" },
+    ],
+  });
+  Object.assign(github.settings, { allow_squash_merge: false, allow_rebase_merge: true });
   commit("mended");
   await until(() => github.pullOf("iss-1"));
+  commit("linted");
+  await until(() => has("abcd/iss-1", "linted"));
   commit("newer");
   expect(await world.ended()).toMatchObject({ ended: "empty", landed: ["iss-1"] });
   expect(world.launches()).toHaveLength(1);
+  expect([world.landed(), github.git("rev-list --merges main")]).toEqual([["iss-1"], ""]);
 });

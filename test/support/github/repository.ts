@@ -16,7 +16,8 @@ export class Repository {
   ci = (_commit) => ({});
   /** Gives a pull request's `mergeable_state`. */
   rules = (_pull) => "clean";
-  hasQueue = (_pull) => false;
+  /** Says whether the merge queue "drops" or "merges" a pull request, where there is one. */
+  queue = (_pull) => undefined;
   #world;
   #clock = Date.UTC(2027, 0, 1);
   #numbers = 0;

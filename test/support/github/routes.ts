@@ -106,13 +106,15 @@ export function graphqlRoot(github) {
       return { __typename: "Issue", title, body, userContentEdits, timelineItems: { nodes: events } };
     }
     const pull = github.pull(number);
-    // This queue drops whatever it is given.
+    // One that the queue merges is seen in it once, and is merged by the next look.
+    const isInMergeQueue = pull.enqueued > 0 && github.queue(pull) === "merges";
+    if (isInMergeQueue) github.merge(pull, "rebase");
     const last = pull.enqueued ? "RemovedFromMergeQueueEvent" : "PullRequestCommit";
     const timelineItems = { nodes: [{ __typename: last, reason: "failed_checks" }] };
     return {
       __typename: "PullRequest",
-      isMergeQueueEnabled: github.hasQueue(pull),
-      isInMergeQueue: false,
+      isMergeQueueEnabled: !!github.queue(pull),
+      isInMergeQueue,
       timelineItems,
     };
   };
