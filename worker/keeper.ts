@@ -1,6 +1,6 @@
 // Keeps one run's worker, and the server that it needs, alive until the run ends. Small, so that it rarely dies itself.
 import { type ChildProcess, fork } from "node:child_process";
-import { rmSync, statSync, truncateSync } from "node:fs";
+import { statSync, truncateSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { signal } from "../activities/processes/identity.ts";
@@ -8,6 +8,7 @@ import { lockHolder, tryLock } from "../activities/processes/lock.ts";
 import { giveUpRoom, setAsideRoom } from "../activities/run/disk.ts";
 import { writeJson } from "../activities/run/files.ts";
 import { missingVariables, type RunFile, readRunFile } from "../activities/run/run-file.ts";
+import { removeFolder } from "../activities/worktrees/removal.ts";
 import { built, type Host, hostFile, lockOf, logFile } from "./host.ts";
 import { keepAwake } from "./keep-awake.ts";
 import { Report } from "./messages.ts";
@@ -50,7 +51,7 @@ async function keep(run: RunFile): Promise<void> {
   letSleep?.();
   giveUpRoom(folder);
   if (binary) await leaveServer();
-  rmSync(path.join(folder, "trash"), { recursive: true, force: true, maxRetries: 3 });
+  removeFolder(path.join(folder, "trash"));
   // It stayed until now so that a keeper killed while clearing up would still be replaced.
   last.kill("SIGKILL");
 }

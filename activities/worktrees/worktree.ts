@@ -15,6 +15,7 @@ import type { RunFile } from "../run/run-file.ts";
 import { type Commit, IssueId, ObjectId } from "../run/state.ts";
 import { filterFlags } from "./drivers.ts";
 import { copyFiles, excluding, Furnishings, findFurnishings, isPlaceholder, isUntouched } from "./furnishings.ts";
+import { makeRemovable } from "./removal.ts";
 import { fillSubmodules } from "./submodules.ts";
 
 /** On disk only once the worktree is whole. */
@@ -76,8 +77,14 @@ export class Worktree {
     if (isNew) await this.#make(commit);
     this.#note({ issue: null, head: null, condition: "saved" });
     this.#relink();
-    await this.git(["checkout", "--quiet", "--force", "--detach", commit]);
-    if (!isNew) await this.git(["clean", "-ffdxq", ...excluding(this.#furnishings())]);
+    const reset = async (): Promise<void> => {
+      await this.git(["checkout", "--quiet", "--force", "--detach", commit]);
+      if (!isNew) await this.git(["clean", "-ffdxq", ...excluding(this.#furnishings())]);
+    };
+    await reset().catch(() => {
+      makeRemovable(this.path);
+      return reset();
+    });
     const { root, gitDir, folder, settings } = this.#run;
     const store = path.join(folder, "submodules.git");
     const submodules = await fillSubmodules(this.path, { gitDir, commit, trusted: this.#tip, own: root, store });

@@ -1,10 +1,12 @@
 import { expect, test } from "vitest";
 import { testWorld } from "../support/test-world.ts";
+import { until } from "../support/world.ts";
 
 const SECRET = "made-up-database-password";
 
 test("the runner's git runs nothing that a lane wrote, and the person's filter still works", async () => {
-  const world = testWorld({ issues: 4, settings: { check: "grep -q plain a.secret" } });
+  const check = "grep -q plain a.secret && mkdir -p read-only/inside && chmod a-w read-only";
+  const world = testWorld({ issues: 4, settings: { check } });
   const mark = (name) => `echo >>${world.root}/ran-${name}`;
   world.write("tools/rot.sh", "tr a-z n-za-m\n");
   world.write(".gitattributes", "*.secret filter=rot\n");
@@ -22,6 +24,7 @@ test("the runner's git runs nothing that a lane wrote, and the person's filter s
   });
   await world.drive();
 
+  await until(() => world.sh("find ../state -name read-only 2>/dev/null || true") === "");
   expect(world.sh("ls .. | grep ^ran- || true")).toBe("");
   expect(world.landed()).toEqual(["iss-4"]);
   expect(world.sh("git diff-tree -r --name-only main~ main -- ':!.abcd'")).toBe("c.secret");
