@@ -17,18 +17,21 @@ const OWN_LOOPBACK = "export NO_PROXY=localhost,127.0.0.1,::1 no_proxy=localhost
 /** Codex reads files only through commands, so even with no wall it is its sandbox that keeps a reviewer from editing. */
 export async function permissions({ role, wall, folder }: AgentRequest, environment: Environment): Promise<Config> {
   const exclude = ["CODEX_API_KEY", ...(wall?.withheld ?? [])];
+  // Codex adds what the person keeps in its own .env, which may be any token.
+  const given = [...Object.keys(environment), "ABCD_*"];
   if (!wall) {
     const default_permissions = role === "implementer" ? ":danger-full-access" : ":read-only";
-    return { default_permissions, shell_environment_policy: { exclude } };
+    return { default_permissions, shell_environment_policy: { exclude, include_only: given } };
   }
   // Bash and zsh each run this file before a command.
   const ZDOTDIR = makePrivateFolder(path.join(folder, "shell"));
   const BASH_ENV = path.join(ZDOTDIR, ".zshenv");
   fs.writeFileSync(BASH_ENV, `${OWN_LOOPBACK}\n${FURNISH_HOME} || true\n`);
   const readable = [...wall.readable, ZDOTDIR, ...(await installation(environment))];
+  const set = { ...wall.env, BASH_ENV, ZDOTDIR };
   return {
     ...profile({ ...wall, hidden: [...wall.hidden, codexHome(environment)], readable }),
-    shell_environment_policy: { exclude, set: { ...wall.env, BASH_ENV, ZDOTDIR } },
+    shell_environment_policy: { exclude, set, include_only: [...given, ...Object.keys(set)] },
   };
 }
 

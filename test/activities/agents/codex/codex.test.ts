@@ -94,8 +94,9 @@ test("a key as the stored login is refused and kept, and is used only under api-
   expect(api.requests.map(({ credential }) => credential)).toEqual(["made-up-key"]);
 });
 
-test("a key given under api-key billing is used, and commands do not see it", async () => {
-  const { api, launch } = await realCodex([runCommand("echo key=$CODEX_API_KEY.")]);
+test("a key given under api-key billing is used, and commands see neither it nor Codex's own .env", async () => {
+  const { world, api, launch } = await realCodex([runCommand("echo key=$CODEX_API_KEY$GH_TOKEN.")]);
+  world.write("../home/.codex/.env", "GH_TOKEN=decoy-forge-token\n");
   await launch({ billing: "api-key" }, { CODEX_API_KEY: "made-up-key" });
   expect(api.requests[1]).toMatchObject({ credential: "made-up-key", toolResults: [expect.stringContaining("key=.")] });
 });

@@ -23,6 +23,7 @@ async function confined(commands, network = []) {
     commands[length] ? runCommand(commands[length]) : giveResult({}),
   );
   onTestFinished(() => api.close());
+  world.write("../home/.codex/.env", "KEPT=kept\n");
   const wall = {
     ...{ writable: [world.repo], readable: [`${world.env.HOME}/open`], network },
     ...{ hidden: [fs.realpathSync("/tmp"), world.root, world.env.HOME], env: { GIVEN: "given" }, withheld: ["OWN"] },
@@ -35,7 +36,7 @@ async function confined(commands, network = []) {
 }
 
 test.skipIf(codexCannotConfine)("a command has the wall's files and variables, and a loopback of its own", async () => {
-  const results = await confined(['cat ~/open ~/closed; echo "<$GIVEN$OWN>"; node own.cjs']);
+  const results = await confined(['cat ~/open ~/closed; echo "<$GIVEN$OWN$KEPT>"; node own.cjs']);
   for (const text of ["open text", "<given>", "own server"]) expect(results[0]).toContain(text);
   expect(results[0]).not.toContain("closed text");
 });
