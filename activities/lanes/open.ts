@@ -27,7 +27,7 @@ export const openLane = activity(
       const worktree = context.worktrees.at(slot);
       await worktree.slot.exclusively(async () => {
         const { tenancy } = worktree;
-        const inPlace = tenancy?.issue === issue && tenancy.head === (await headOf(context, issue));
+        const inPlace = tenancy?.issue === issue && (await headOf(context, issue)) !== undefined;
         if (takenUp && inPlace && tenancy.condition === "saved") worktree.mark("edited");
         await readyWorktree(context, worktree, issue, catchUp);
       });

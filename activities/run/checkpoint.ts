@@ -1,12 +1,11 @@
 import { readJson, writeJson } from "./files.ts";
 import { type RunRef, runPath } from "./folders.ts";
-import { State } from "./state.ts";
+import { initialState, State } from "./state.ts";
 
+/** A run whose folder was deleted is over. Its lanes' branches are still taken up. */
 export function readCheckpoint(run: RunRef): State {
-  const file = runPath(run, "checkpoint.json");
-  const state = readJson(file, State);
-  if (!state) throw new Error(`${file} is missing`);
-  return state;
+  const ending = { why: "stop", detail: "Its checkpoint was deleted.", at: Date.now() } as const;
+  return readJson(runPath(run, "checkpoint.json"), State) ?? { ...initialState([], null), ending };
 }
 
 export function writeCheckpoint(run: RunRef, state: State): void {

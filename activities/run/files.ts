@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import type * as z from "zod";
+import { Refusal } from "../refusal.ts";
 import { makePrivateFolder } from "./home.ts";
 
 /** Undefined where there is no such file. */
@@ -9,7 +10,10 @@ export function readJson<T>(file: string, schema: z.ZodType<T>): T | undefined {
   try {
     return schema.parse(JSON.parse(readFileSync(file, "utf8")));
   } catch (cause) {
-    throw new Error(`${file} cannot be read: ${(cause as Error).message}`, { cause });
+    throw new Refusal(
+      `${file} cannot be read: ${(cause as Error).message}`,
+      "A newer abcd may have written it. If not, remove it.",
+    );
   }
 }
 

@@ -37,8 +37,10 @@ export async function fillSubmodules(folder: string, parent: Superproject): Prom
     rmSync(realFolder(folder, name, { replace: true }), { recursive: true, force: true });
     const [place, own] = [realFolder(folder, name), path.join(parent.own, name)];
     const url = await addressOf(parent, name);
-    const ownGitDir = path.join(own, ".git");
-    const gitDir = (await holds(ownGitDir, commit)) ? ownGitDir : await fetched(parent.store, url, commit);
+    // A linked worktree often lacks the submodules that its main checkout has.
+    const copies = [path.join(own, ".git"), path.join(parent.gitDir, "modules", name)];
+    const held = await Promise.all(copies.map((copy) => holds(copy, commit)));
+    const gitDir = copies.find((_, index) => held[index]) ?? (await fetched(parent.store, url, commit));
     // The person may do without it too, as with a private one.
     if (!gitDir) continue;
     const index = path.join(place, ".git");

@@ -2,7 +2,7 @@ import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import pLimit from "p-limit";
 import * as z from "zod";
-import { commitOf, makeCommit } from "../git/commits.ts";
+import { commitOf, makeCommit, merge } from "../git/commits.ts";
 import { gitByShell } from "../git/dialogue.ts";
 import { git, nulSeparated } from "../git/git.ts";
 import { revParse } from "../git/objects.ts";
@@ -121,12 +121,15 @@ export class Worktree {
     const { root } = this.#run;
     const ref = `refs/heads/${branchOf(issue)}`;
     this.#relink();
-    const tree = await this.#snapshot(head);
+    const edits = await this.#snapshot(head);
     const parent = await commitOf(root, (await revParse(root, ref)) ?? head);
     const message = `wip(${issue}): what the lane holds`;
-    const saved = tree === parent.tree ? parent : await makeCommit(root, { tree, parents: [parent.id], message });
+    const commit = (tree: string, on: string): Promise<Commit> => makeCommit(root, { tree, parents: [on], message });
+    // The person may have committed to the branch meanwhile. Both are kept, and the files here are then out of date.
+    const tree = parent.id === head ? edits : (await merge(root, head, parent.id, (await commit(edits, head)).id)).tree;
+    const saved = tree === parent.tree ? parent : await commit(tree, parent.id);
     await updateRefs(root, { ref, to: saved.id }, { ref: `worktrees/${path.basename(this.path)}/HEAD`, to: saved.id });
-    this.#note({ head: saved.id, condition: "saved" });
+    this.#note({ head: tree === edits ? saved.id : null, condition: "saved" });
     return saved;
   }
 

@@ -32,6 +32,7 @@ async function resumeAll({ json }: { json?: boolean }): Promise<void> {
       await host(run);
       resumed.push(run.root);
     } catch (error) {
+      process.exitCode = 2;
       console.error(`abcd: the run of ${folder} was not resumed: ${(error as Error).message}`);
     }
   }

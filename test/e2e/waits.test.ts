@@ -24,10 +24,11 @@ test("founding rule 1: the bound ends the run with its lanes saved, and the next
   expect(world.claim("iss-2")).toContain("Abcd-Released-At");
 
   world.write(`${status.lanes[0].worktree}/mine.txt`, "added by hand");
+  world.sh("git switch -q abcd/iss-2; touch ours.txt; git add ours.txt; git commit -qm Ours; git switch -q main");
   await world.drive();
   expect(world.landed()).toEqual(["iss-2", "iss-1", "iss-3"]);
   expect(world.launches()[1].resumed).toBe(world.launches()[0].session);
-  expect(world.sh("git show main:mine.txt", world.target)).toBe("added by hand");
+  expect(world.sh("git show main:mine.txt main:ours.txt", world.target)).toBe("added by hand");
 });
 
 test("founding rule 7: a silent agent is killed at its deadline with its descendants, and its work is kept", async () => {

@@ -28,9 +28,12 @@ export function record(n, fields = {}) {
 }
 
 export async function until(condition, what = String(condition), seconds = 60) {
-  for (const end = Date.now() + seconds * 1000; Date.now() < end; await sleep(30)) {
+  for (const end = Date.now() + seconds * 1000; Date.now() < end; ) {
+    const asked = Date.now();
     const value = await condition();
     if (value) return value;
+    // A condition that starts a process must not take a core from what it waits for.
+    await sleep(Math.min(30 + 3 * (Date.now() - asked), 700));
   }
   throw new Error(`Still not so after ${seconds} s: ${what}`);
 }

@@ -11,7 +11,8 @@ function machine(systemctl = 'echo "$@" >> "$HOME/calls"') {
   const home = path.join(root, 'my "100%h" $HOME');
   const bin = path.join(home, "bin");
   if (systemctl) writeProgram(path.join(bin, "systemctl"), systemctl);
-  const source = `import { autostart, autostartIsOn } from "./cli/commands/autostart.ts";
+  const source = `import { autostart } from "./cli/commands/autostart.ts";
+    import { autostartIsOn } from "./worker/autostart/autostart.ts";
     await autostart(process.argv[2]).catch((error) => console.log(error.message));
     console.log("is on:", autostartIsOn());`;
   const entry = bundleScript(source, home);
