@@ -62,7 +62,8 @@ async function launchCommand(context: Context, { key, role, slot, prepare, abort
   const isOpen = async (): Promise<boolean> => sandbox && role === "setup" && holdsTarget(context, worktree);
   const launch = await worktree.slot.admit(launchFolder(run, key), async (launch) => {
     await prepare();
-    const env = { ...permitLaunch(context, []), ABCD_SLOT: `${slot}` };
+    // Without CI, some test runners watch for changes until their deadline.
+    const env = { ...permitLaunch(context, []), ABCD_SLOT: `${slot}`, ...(role === "check" && { CI: "true" }) };
     const open = await isOpen();
     if (open) await worktree.strip();
     if (role === "setup") worktree.mark("setting-up");

@@ -1,4 +1,3 @@
-import { rmSync } from "node:fs";
 import path from "node:path";
 import { howItFailed, runCommand } from "../../activities/checks/command.ts";
 import { randomId } from "../../activities/claims/identity.ts";
@@ -11,6 +10,7 @@ import { launchFolder } from "../../activities/run/folders.ts";
 import { abcdHome } from "../../activities/run/home.ts";
 import { writeRunFile } from "../../activities/run/run-file.ts";
 import { printable } from "../../activities/text.ts";
+import { removeFolder } from "../../activities/worktrees/removal.ts";
 import { type DrainFlags, scopeOf } from "../flags.ts";
 import { surveyGround } from "../plan/plan.ts";
 import { launchProblems } from "../plan/problems.ts";
@@ -41,7 +41,7 @@ export async function check(flags: DrainFlags): Promise<void> {
   } finally {
     await worktree.slot.vacate();
     worktree.remove();
-    rmSync(run.folder, { recursive: true, force: true });
+    removeFolder(run.folder);
   }
 }
 

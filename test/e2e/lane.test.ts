@@ -119,7 +119,7 @@ test("--max, --only and --skip choose what is taken, and a bad record costs only
 });
 
 test("launches get an allow-listed environment, and no key unless it is asked for", async () => {
-  const world = testWorld({ settings: { env: ["WANTED"], check: "env >$WORLD/check-env" } });
+  const world = testWorld({ settings: { env: ["WANTED"], check: "test $CI = true && env >$WORLD/check-env" } });
   const env = {
     ANTHROPIC_API_KEY: "decoy-key",
     GH_TOKEN: "decoy-token",
