@@ -58,7 +58,9 @@ export function observe(started: RunFile): Observed {
       : waits.length > 0 && (idle || stall)
         ? "waiting"
         : "working";
-  return { run, state, condition, waits, ui: uiOf(run) };
+  // One cause can hold up several lanes, and is shown once.
+  const distinct = waits.filter((wait) => wait === waits.find(({ reason }) => reason === wait.reason));
+  return { run, state, condition, waits: distinct, ui: uiOf(run) };
 }
 
 export function uiOf(run: RunFile): string | null {
