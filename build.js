@@ -3,6 +3,21 @@ import { rm, writeFile } from "node:fs/promises";
 import { bundleWorkflowCode, DefaultLogger } from "@temporalio/worker";
 import { build } from "esbuild";
 
+/** These find files beside themselves, or are never loaded, so they stay where Temporal's SDK has them. */
+const LEFT_IN_PLACE = /^(source-map|webpack|memfs|unionfs|@temporalio\/core-bridge\/common)$/;
+const leaveInPlace = {
+  name: "leave-in-place",
+  setup(esbuild) {
+    esbuild.onResolve({ filter: /^[a-z-]+$|^\.\/common$/ }, ({ path, importer }) => {
+      const name = importer.endsWith("core-bridge/index.js") ? path.replace(".", "@temporalio/core-bridge") : path;
+      return LEFT_IN_PLACE.test(name) ? { path: name, namespace: "in-place" } : undefined;
+    });
+    esbuild.onLoad({ filter: /./, namespace: "in-place" }, ({ path }) => ({
+      contents: `module.exports = $require($sdk())("${path}");`,
+    }));
+  },
+};
+
 await rm("dist", { recursive: true, force: true });
 await build({
   entryPoints: [
@@ -12,6 +27,9 @@ await build({
     "worker/keeper.ts",
     "worker/ui-keeper.ts",
     "worker/worker.ts",
+    // The SDK looks for these two beside itself.
+    "node_modules/@temporalio/worker/lib/workflow/workflow-worker-thread.js",
+    "node_modules/@temporalio/worker/lib/workflow-log-interceptor.js",
   ],
   entryNames: "[name]",
   outdir: "dist",
@@ -20,10 +38,15 @@ await build({
   format: "esm",
   platform: "node",
   target: "node20",
-  external: ["@temporalio/*", "@anthropic-ai/sandbox-runtime"],
+  external: ["@anthropic-ai/sandbox-runtime"],
+  plugins: [leaveInPlace],
+  logOverride: { "require-resolve-not-external": "silent" },
   // Its default entry is UMD, whose requires a bundler cannot follow.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
-  banner: { js: 'import { createRequire as $require } from "node:module"; const require = $require(import.meta.url);' },
+  banner: {
+    js: `import { createRequire as $require } from "node:module";
+const require = $require(import.meta.url), $sdk = () => require.resolve("@temporalio/worker");`,
+  },
 });
 const { code } = await bundleWorkflowCode({
   workflowsPath: `${import.meta.dirname}/workflows/index.ts`,

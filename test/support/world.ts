@@ -90,7 +90,7 @@ export class World {
     this.write(".abcd/development/decisions/adrs/1-rule.md", RULE);
     for (let n = 1; n <= issues; n++) this.write(recordPath(n), record(n));
     for (const [file, text] of Object.entries(files)) this.write(file, text);
-    this.sh("git init -q && git add -A && git commit -qm Start");
+    this.sh("git init -q && git add -A && git -c gc.auto=0 commit -qm Start");
     this.target = origin ? `${this.root}/origin.git` : this.repo;
     if (origin) {
       this.sh(`git clone -q --bare . '${this.target}' && git remote add origin '${this.target}'`);
