@@ -20,6 +20,8 @@ export function activity<Input, Output>(
     const temporal = Temporal.current();
     const heartbeat = setInterval(() => temporal.heartbeat(), HEARTBEAT);
     try {
+      const { workflowExecution, taskQueue } = temporal.info;
+      if (workflowExecution?.workflowId !== taskQueue) throw new Error("only the run's own workflow may ask for this");
       return await act(context, schema.parse(input), temporal.cancellationSignal);
     } catch (error) {
       temporal.cancellationSignal.throwIfAborted();

@@ -77,9 +77,12 @@ test("Terminate ends the launches and leaves the run interrupted, to be resumed"
   await expectFinish(world, 2);
 });
 
-test("Request Cancellation is a stop", async () => {
+test("a workflow that someone else starts is refused, and Request Cancellation is a stop", async () => {
   const world = await midway();
-  await (await workflowOf(world)).cancel();
+  const workflow = await workflowOf(world);
+  const forged = workflow.client.execute("drain", { workflowId: "forged", taskQueue: workflow.workflowId });
+  await expect(forged).rejects.toThrow("Workflow execution failed");
+  await workflow.cancel();
   expect(await world.ended()).toMatchObject({ ended: "stop", lanes: [{ issue: "iss-1" }] });
   expect(world.sh("git show abcd/iss-1:half.txt")).toBe("fixed");
   expect(world.claim("iss-1")).toContain("Abcd-Released-At");
