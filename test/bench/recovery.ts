@@ -54,7 +54,8 @@ export async function* recoveries({ repeats = 5 }) {
 
 export async function* waiting() {
   yield await running("limited 30000", async (world) => {
-    await sleep(20_000);
+    // By then its idle git children have left.
+    await sleep(75_000);
     const pids = world.processes().map(({ pid }) => pid);
     const sum = (file, pick) =>
       pids.reduce((total, pid) => total + pick(readFileSync(`/proc/${pid}/${file}`, "utf8")), 0);
